@@ -1,0 +1,207 @@
+import { assignNamespaces, type Holding, type MembershipOptions } from "./membership.ts";
+import type { Amounts, Declarations, Defaults, Member, Profile, Reference, Tenant } from "./declared.ts";
+import { type Finding, finding } from "./finding.ts";
+import { scopeOf } from "./key.ts";
+import { whyDefaultsRefused } from "./limit_range.ts";
+import { byName, byText } from "./order.ts";
+import { childrenByParent, findDetached } from "./parentage.ts";
+import { overlay, resolveAmounts, resolveDefaults } from "./resolve.ts";
+import { fitInScope } from "./scope.ts";
+import { didYouMean } from "./spelling.ts";
+import { type NamespaceNode, type Node, quotaNameFor, type TenantNode, type Tree } from "./tree.ts";
+
+export const DEFAULT_OBJECT_NAME = "allot";
+
+export interface BuiltTree {
+  readonly tree: Tree;
+  /** With an error among these, the tree holds what could be placed, without the values that were refused. */
+  readonly findings: readonly Finding[];
+}
+
+/** Places tenants and namespaces in a tree, and resolves what each declares and inherits. */
+export function buildTree(declarations: Declarations, options: MembershipOptions): BuiltTree {
+  const builder = new TreeBuilder(declarations);
+  const children = childrenByParent(declarations.tenants.values());
+  const holdings = assignNamespaces(declarations.tenants, options, builder.findings);
+
+  // A stack and not recursion, so that no chain of tenants is too deep.
+  const roots = children.get(undefined)?.sort(byName) ?? [];
+  const pending = roots.map((tenant): Pending => ({ member: tenant })).reverse();
+  for (let next = pending.pop(); next !== undefined; next = pending.pop()) {
+    if ("selected" in next) {
+      builder.addNamespace(next, next.parent);
+      continue;
+    }
+    const parent = builder.addTenant(next.member, next.parent);
+    const members: Pending[] = [];
+    for (const member of children.get(parent.name) ?? []) members.push({ member, parent });
+    for (const { member, selected } of holdings.get(parent.name) ?? []) members.push({ member, selected, parent });
+    // The sort is stable, so a tenant stays before a namespace of the same name.
+    members.sort((a, b) => byName(a.member, b.member));
+    for (let i = members.length - 1; i >= 0; i--) pending.push(members[i]!);
+  }
+  const tree = builder.finish();
+  return { tree, findings: builder.findings.concat(findDetached(declarations.tenants, tree.tenants)) };
+}
+
+type GrowingTenant = TenantNode & { readonly members: Node[] };
+type Pending =
+  | { readonly member: Tenant; readonly parent?: GrowingTenant }
+  | Holding & { readonly parent: GrowingTenant };
+
+class TreeBuilder {
+  readonly findings: Finding[] = [];
+  readonly #nodes: Node[] = [];
+  readonly #tenants = new Map<string, TenantNode>();
+  readonly #namespaces = new Map<string, NamespaceNode>();
+  readonly #keys = new Set<string>();
+  /** The tenant being placed, to which problems are ascribed. */
+  #current = "";
+
+  constructor(private readonly declarations: Declarations) {}
+
+  addTenant(declared: Tenant, parent: GrowingTenant | undefined): GrowingTenant {
+    this.#current = declared.name;
+    const profile = this.#profile(declared.profile);
+    const ratios = declared.ratios === undefined ? parent?.ratios : overlay(parent?.ratios, declared.ratios);
+    const { budget, ceiling } = resolveAmounts(declared, profile, ratios, this.#report);
+    const node: GrowingTenant = {
+      kind: "tenant",
+      index: this.#nodes.length,
+      name: declared.name,
+      declared,
+      parent,
+      budget: this.#admit(budget),
+      ceiling: this.#admit(ceiling),
+      weight: declared.weight ?? 1,
+      defaults: this.#defaults(declared, profile) ?? parent?.defaults,
+      quotaName: declared.quotaName ?? parent?.quotaName ?? DEFAULT_OBJECT_NAME,
+      limitRangeName: declared.limitRangeName ?? parent?.limitRangeName ?? DEFAULT_OBJECT_NAME,
+      scopedQuotaNames: scopedNames(declared, parent),
+      members: [],
+      sharing: declared.sharing ?? parent?.sharing ?? "Split",
+      ratios,
+      namespaceProfile: this.#profile(declared.namespaceProfile) ? declared.namespaceProfile : parent?.namespaceProfile,
+      checks: addChecks(parent?.checks ?? [], declared.checks),
+    };
+    if (declared.selectors.length > 0 && node.sharing === "Split") {
+      const message = `${node.name} has namespaceSelectors, but its sharing is Split\n` +
+        "a fixed part cannot follow namespaces that come and go: set sharing to Shared or Leased";
+      this.#report(finding("invalid", declared.fields.at("namespaceSelectors").key, message));
+    }
+    this.#tenants.set(node.name, node);
+    this.#attach(node, parent);
+    return node;
+  }
+
+  addNamespace({ member: declared, selected }: Holding, parent: GrowingTenant): void {
+    this.#current = parent.name;
+    const profile = selected ? undefined : this.#profile(declared.profile ?? parent.namespaceProfile);
+    const { budget, ceiling } = resolveAmounts(declared, profile, parent.ratios, this.#report);
+    const node: NamespaceNode = {
+      kind: "namespace",
+      index: this.#nodes.length,
+      name: declared.name,
+      declared,
+      parent,
+      budget: this.#admit(budget),
+      ceiling: this.#admit(ceiling),
+      weight: declared.weight ?? 1,
+      defaults: selected ? undefined : this.#defaults(declared, profile) ?? parent.defaults,
+      quotaName: declared.quotaName ?? parent.quotaName,
+      limitRangeName: declared.limitRangeName ?? parent.limitRangeName,
+      scopedQuotaNames: scopedNames(declared, parent),
+      selected,
+    };
+    this.#namespaces.set(node.name, node);
+    this.#attach(node, parent);
+  }
+
+  finish(): Tree {
+    return {
+      declarations: this.declarations,
+      nodes: this.#nodes,
+      roots: [...this.#tenants.values()].filter((tenant) => tenant.parent === undefined),
+      tenants: this.#tenants,
+      namespaces: this.#namespaces,
+      keys: [...this.#keys].sort(byText),
+    };
+  }
+
+  readonly #report = (problem: Finding): void => {
+    this.findings.push({ tenant: this.#current, ...problem });
+  };
+
+  #attach(node: Node, parent: GrowingTenant | undefined): void {
+    this.#nodes.push(node);
+    parent?.members.push(node);
+    if (node.scopedQuotaNames !== undefined) this.#checkQuotaNames(node);
+  }
+
+  #checkQuotaNames(node: Node): void {
+    const { scopes } = this.declarations;
+    const place = node.declared.fields.at("scopedQuotaNames");
+    for (const scope of node.declared.scopedQuotaNames?.keys() ?? []) {
+      if (!scopes.has(scope)) this.#report(unknown("QuotaScope", { name: scope, place: place.at(scope).key }, scopes));
+    }
+    const names = [node.quotaName, ...[...scopes.keys()].map((scope) => quotaNameFor(node, `@${scope}`))];
+    const twice = names.find((name, i) => names.indexOf(name) !== i);
+    if (twice === undefined) return;
+    this.#report(finding("duplicate", place, `two quotas of ${node.name} would be named ${twice}: rename one`));
+  }
+
+  #profile(reference: Reference | undefined): Profile | undefined {
+    if (reference === undefined) return undefined;
+    const profile = this.declarations.profiles.get(reference.name);
+    if (profile === undefined) this.#report(unknown("Profile", reference, this.declarations.profiles));
+    return profile;
+  }
+
+  #defaults(declared: Member, profile: Profile | undefined): Defaults | undefined {
+    const defaults = resolveDefaults(declared, profile);
+    if (defaults !== undefined) whyDefaultsRefused(defaults).forEach(this.#report);
+    return defaults;
+  }
+
+  /** Registers the keys of these amounts, and drops those whose scope is unknown or cannot hold them. */
+  #admit(amounts: Amounts): Amounts {
+    for (const key of amounts.keys()) {
+      if (this.#keys.has(key)) continue;
+      const problem = this.#whyOutOfScope(key, amounts);
+      if (problem === undefined) this.#keys.add(key);
+      else {
+        this.#report(problem);
+        amounts = new Map([...amounts].filter(([other]) => other !== key));
+      }
+    }
+    return amounts;
+  }
+
+  #whyOutOfScope(key: string, amounts: Amounts): Finding | undefined {
+    const name = scopeOf(key);
+    if (name === undefined) return undefined;
+    const place = amounts.get(key)!.place.key;
+    const scope = this.declarations.scopes.get(name);
+    if (scope === undefined) return unknown("QuotaScope", { name, place }, this.declarations.scopes);
+    if (fitInScope(key, scope) !== "refused") return undefined;
+    const message = `Kubernetes refuses ${key}\n` +
+      "BestEffort takes only pods, other pod scopes also CPU and memory, and VolumeAttributesClass only claims";
+    return finding("invalid", place, message, { resource: key });
+  }
+}
+
+/** The finding for a name that no document of that kind has. */
+export function unknown(kind: string, { name, place }: Reference, known: ReadonlyMap<string, unknown>): Finding {
+  const hint = didYouMean(name, known.keys()) || ": declare it under policies/";
+  return finding("unknown-reference", place, `no ${kind} is named "${name}"${hint}`);
+}
+
+function scopedNames(declared: Member, parent: TenantNode | undefined): ReadonlyMap<string, string> | undefined {
+  const own = declared.scopedQuotaNames;
+  return own === undefined ? parent?.scopedQuotaNames : overlay(parent?.scopedQuotaNames, own);
+}
+
+function addChecks(inherited: readonly Reference[], own: readonly Reference[]): readonly Reference[] {
+  if (own.length === 0) return inherited;
+  return [...inherited, ...own].filter(({ name }, i, all) => all.findIndex((other) => other.name === name) === i);
+}

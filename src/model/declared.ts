@@ -1,0 +1,162 @@
+/** What documents declare, after validation and before inheritance. An absent field is inherited or has a default. */
+import type { Code } from "./finding.ts";
+import type { Place } from "./place.ts";
+import type { Quantity } from "./quantity.ts";
+import type { Scope } from "./scope.ts";
+import type { Labels, Selector } from "./selector.ts";
+
+export interface Amount extends Quantity {
+  readonly place: Place;
+  /** Thousandths that grants added to the number written at `place`. */
+  readonly granted?: bigint;
+  /** The ratio, in thousandths, by which this request was derived from the limit written at `place`. */
+  readonly ratio?: bigint;
+}
+
+/** By canonical key. */
+export type Amounts = ReadonlyMap<string, Amount>;
+
+export const NO_AMOUNTS: Amounts = new Map();
+
+export type Sharing = "Split" | "Shared" | "Leased";
+
+export interface Reference {
+  readonly name: string;
+  readonly place: Place;
+}
+
+export interface Deadline {
+  readonly text: string;
+  /** The last millisecond that it covers. */
+  readonly time: number;
+  readonly place: Place;
+}
+
+export interface Grant {
+  readonly add: Amounts;
+  readonly until?: Deadline;
+  readonly reason?: string;
+  readonly place: Place;
+}
+
+export interface Waiver {
+  readonly code: Code;
+  readonly namespace?: string;
+  readonly resource?: string;
+  readonly until?: Deadline;
+  readonly reason: string;
+  readonly place: Place;
+}
+
+/** The fields of `defaults`, each with the type and field that it fills in a LimitRange. */
+export const DEFAULTS_FIELDS = {
+  requests: ["Container", "defaultRequest"],
+  limits: ["Container", "default"],
+  min: ["Container", "min"],
+  max: ["Container", "max"],
+  maxLimitRequestRatio: ["Container", "maxLimitRequestRatio"],
+  podMin: ["Pod", "min"],
+  podMax: ["Pod", "max"],
+  podMaxLimitRequestRatio: ["Pod", "maxLimitRequestRatio"],
+  claimMin: ["PersistentVolumeClaim", "min"],
+  claimMax: ["PersistentVolumeClaim", "max"],
+} as const;
+
+export type DefaultsField = keyof typeof DEFAULTS_FIELDS;
+
+/** Amounts by a container's own resource names, such as `cpu`. No field is empty; an empty map means no LimitRange. */
+export type Defaults = ReadonlyMap<DefaultsField, Amounts>;
+
+/** Anything with a name that is declared somewhere. */
+export interface Named {
+  readonly name: string;
+  /** Where its name is written. */
+  readonly place: Place;
+}
+
+export interface Profile extends Named {
+  readonly budget: Amounts;
+  readonly ceiling: Amounts;
+  readonly defaults?: Defaults;
+}
+
+/** What a tenant and a namespace may both declare. */
+export interface Member extends Profile {
+  /** The mapping that holds its fields. */
+  readonly fields: Place;
+  readonly profile?: Reference;
+  readonly weight?: number;
+  readonly grants: readonly Grant[];
+  readonly quotaName?: string;
+  readonly limitRangeName?: string;
+  /** By scope: a name in place of `<quotaName>-<scope>`. */
+  readonly scopedQuotaNames?: ReadonlyMap<string, string>;
+}
+
+/** Machines that must be able to hold a tenant's limits. */
+export interface CapacityDraw {
+  readonly class: string;
+  /** How much of the class may be promised, in thousandths of a percent. */
+  readonly percent: bigint;
+  /** Canonical keys. Absent: every key that machines provide. */
+  readonly resources?: readonly string[];
+  readonly place: Place;
+}
+
+export interface Tenant extends Member {
+  readonly labels: Labels;
+  readonly annotations: Labels;
+  readonly parent?: Reference;
+  readonly sharing?: Sharing;
+  /** By `cpu`, `memory` or `ephemeral-storage`: limit ÷ request, in thousandths. */
+  readonly ratios?: ReadonlyMap<string, bigint>;
+  readonly namespaceProfile?: Reference;
+  readonly namespaces: readonly Member[];
+  readonly selectors: readonly Selector[];
+  readonly owners: readonly string[];
+  readonly checks: readonly Reference[];
+  readonly capacity: readonly CapacityDraw[];
+  readonly waivers: readonly Waiver[];
+}
+
+export interface QuotaScope extends Named, Scope {}
+
+export interface Rule {
+  readonly expression: string;
+  readonly message?: string;
+  readonly messageExpression?: string;
+  readonly place: Place;
+}
+
+export interface Check extends Named {
+  readonly rules: readonly Rule[];
+  /** Set in place of rules when an outside system decides. */
+  readonly controllerName?: string;
+  /** Values that rules read as `params`. */
+  readonly params: Labels;
+}
+
+/** A machine meets a qualifier if it meets every field that is set. */
+export interface Qualifier {
+  readonly architecture?: string;
+  /** By a node's own resource names, such as `cpu`. */
+  readonly minAllocatable: Amounts;
+  /** Fields of a Sidero Server's `spec.hardware` that must be equal. */
+  readonly hardware?: Readonly<Record<string, unknown>>;
+  readonly selector?: Selector;
+}
+
+export interface CapacityClass extends Named {
+  readonly source: "Node" | "Server";
+  readonly selector?: Selector;
+  readonly qualifiers: readonly Qualifier[];
+}
+
+/** Everything that one cluster's documents declare, each kind by name. */
+export interface Declarations {
+  readonly tenants: ReadonlyMap<string, Tenant>;
+  readonly profiles: ReadonlyMap<string, Profile>;
+  readonly scopes: ReadonlyMap<string, QuotaScope>;
+  readonly checks: ReadonlyMap<string, Check>;
+  readonly classes: ReadonlyMap<string, CapacityClass>;
+}

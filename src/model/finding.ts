@@ -1,0 +1,78 @@
+import type { Place } from "./place.ts";
+
+export type Severity = "error" | "warning";
+
+/** Every finding code, with its default severity. `fixed` is an error that can be neither waived nor turned down. */
+export const CODES = {
+  "invalid": "fixed",
+  "unknown-parent": "fixed",
+  "unknown-reference": "fixed",
+  "cycle": "fixed",
+  "duplicate": "fixed",
+  "protected-namespace": "fixed",
+  "overcommitted": "fixed",
+  "mass-removal": "fixed",
+  "below-usage": "error",
+  "exceeds-available": "error",
+  "exceeds-capacity": "error",
+  "check-failed": "error",
+  "check-inactive": "error",
+  "check-pending": "error",
+  "check-in-use": "error",
+  "needs-approval": "error",
+  "limit-removed": "error",
+  "new-root": "error",
+  "stale-output": "error",
+  "suspicious-quantity": "error",
+  "usage-unknown": "warning",
+  "needs-watcher": "warning",
+  "unenforced-key": "warning",
+  "zero-share": "warning",
+  "unusable-budget": "warning",
+  "needs-defaults": "warning",
+  "competing-defaults": "warning",
+  "shadowed-quota": "warning",
+  "namespace-missing": "warning",
+  "selector-overlap": "warning",
+  "stale-snapshot": "warning",
+  "expired": "warning",
+  "empty-output": "warning",
+  "large-shard": "warning",
+} as const;
+
+export type Code = keyof typeof CODES;
+
+export interface Finding {
+  readonly code: Code;
+  readonly severity: Severity;
+  /** The first line says what is wrong; further lines give the arithmetic and the way out. */
+  readonly message: string;
+  /** The declaration to change. */
+  readonly place?: Place;
+  /** With `namespace`, if it is one: the node whose limit does not hold. */
+  readonly tenant?: string;
+  readonly namespace?: string;
+  readonly resource?: string;
+  readonly excess?: bigint;
+  /** The largest value at `place` that would pass. */
+  readonly fits?: bigint;
+  /** The base had it too, and it has not grown. */
+  readonly inherited?: boolean;
+  /** Findings that share this are shown together, under the first. */
+  readonly cause?: string;
+}
+
+export type FindingDetails = Partial<Omit<Finding, "code" | "message" | "place">>;
+
+/** A finding with its code's default severity, unless `details` gives another. */
+export function finding(code: Code, place: Place | undefined, message: string, details?: FindingDetails): Finding {
+  return { code, severity: CODES[code] === "warning" ? "warning" : "error", message, place, ...details };
+}
+
+export function isFixed(code: Code): boolean {
+  return CODES[code] === "fixed";
+}
+
+export function isError({ severity }: Finding): boolean {
+  return severity === "error";
+}

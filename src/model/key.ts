@@ -1,0 +1,151 @@
+import { memoize } from "./memoize.ts";
+import { isDnsLabel, isQualifiedName } from "./names.ts";
+import { formatBytes, formatDecimal, MEBI, ONE, parseQuantity } from "./quantity.ts";
+import { didYouMean } from "./spelling.ts";
+
+/** What a key's quantities measure. */
+export type Measure = "cpu" | "bytes" | "count";
+
+const COMPUTE = ["cpu", "memory", "ephemeral-storage"];
+const STANDARD = new Set([
+  ...COMPUTE.flatMap((name) => [`requests.${name}`, `limits.${name}`]),
+  "requests.storage",
+  "configmaps",
+  "persistentvolumeclaims",
+  "pods",
+  "replicationcontrollers",
+  "resourcequotas",
+  "secrets",
+  "services",
+  "services.loadbalancers",
+  "services.nodeports",
+]);
+
+/** Namespaced resources of the built-in groups whose names people get wrong. Other groups cannot be known here. */
+const COUNTABLE: ReadonlyMap<string, readonly string[]> = new Map([
+  ["", [
+    "configmaps",
+    "endpoints",
+    "limitranges",
+    "persistentvolumeclaims",
+    "pods",
+    "podtemplates",
+    "replicationcontrollers",
+    "resourcequotas",
+    "secrets",
+    "serviceaccounts",
+    "services",
+  ]],
+  [".apps", ["controllerrevisions", "daemonsets", "deployments", "replicasets", "statefulsets"]],
+  [".autoscaling", ["horizontalpodautoscalers"]],
+  [".batch", ["cronjobs", "jobs"]],
+  [".networking.k8s.io", ["ingresses", "networkpolicies"]],
+  [".policy", ["poddisruptionbudgets"]],
+]);
+
+export const STORAGE_CLASS = ".storageclass.storage.k8s.io/";
+export const DEVICE_CLASS = ".deviceclass.resource.k8s.io/";
+
+/** The part of `resource@scope` that goes into `spec.hard`. */
+export function resourceOf(key: string): string {
+  const at = key.indexOf("@");
+  return at < 0 ? key : key.slice(0, at);
+}
+
+export function scopeOf(key: string): string | undefined {
+  const at = key.indexOf("@");
+  return at < 0 ? undefined : key.slice(at + 1);
+}
+
+/** The long form of a key, which all its spellings share: `cpu` is `requests.cpu`. */
+export const canonicalKey: (written: string) => string = memoize((written: string): string => {
+  const resource = resourceOf(written);
+  const short = COMPUTE.includes(resource) || resource === "storage" || resource.startsWith("hugepages-") ||
+    isExtendedResource(resource);
+  return short ? `requests.${written}` : written;
+});
+
+/** Whether this is a device as a container names it, such as `nvidia.com/gpu`. */
+export function isExtendedResource(name: string): boolean {
+  return name.includes("/") && !/^(count\/|requests\.|limits\.)/.test(name) && !name.includes(STORAGE_CLASS) &&
+    !name.includes(DEVICE_CLASS);
+}
+
+export function isStandardResource(resource: string): boolean {
+  return STANDARD.has(resource) || resource.startsWith("requests.hugepages-");
+}
+
+/** A quota on one of these refuses every pod that does not set it. */
+export function isCpuOrMemory(resource: string): boolean {
+  return /^(requests|limits)\.(cpu|memory)$/.test(resource);
+}
+
+export const measureOf: (key: string) => Measure = memoize((key: string): Measure => {
+  const resource = resourceOf(key);
+  if (/^(requests|limits)\.cpu$/.test(resource)) return "cpu";
+  const bytes = /^(requests|limits)\.(memory|storage|ephemeral-storage|hugepages-[^/]*)$/.test(resource) ||
+    resource.endsWith(`${STORAGE_CLASS}requests.storage`);
+  return bytes ? "bytes" : "count";
+});
+
+const UNITS: Readonly<Record<Measure, bigint>> = { cpu: 1n, bytes: MEBI, count: ONE };
+
+/** The step in which spare capacity is handed out: 1m of CPU, 1Mi of bytes, 1 of anything else. */
+export function unitOf(key: string): bigint {
+  return UNITS[measureOf(key)];
+}
+
+/** Counts are whole, and the server also wants whole bytes of a storage class. */
+export function mustBeWhole(key: string): boolean {
+  return measureOf(key) === "count" || key.includes("/");
+}
+
+/** The canonical string for a computed amount of `key`. */
+export function formatAmount(key: string, value: bigint): string {
+  return measureOf(key) === "bytes" ? formatBytes(value) : formatDecimal(value);
+}
+
+/** Why the API server would refuse this canonical key, or "" if it would not. */
+export const whyRefused: (key: string) => string = memoize((key: string): string => {
+  const resource = resourceOf(key);
+  const scope = scopeOf(key);
+  if (scope !== undefined && !isDnsLabel(scope)) return `${JSON.stringify(scope)} is not the name of a scope`;
+  if (isQualifiedName(resource) && (resource.includes("/") || isStandardResource(resource))) return "";
+  const problem = `${JSON.stringify(resource)} is not a ResourceQuota key`;
+  if (/gpus?$/i.test(resource)) return `${problem}; name the vendor, as in requests.nvidia.com/gpu`;
+  if (/^limits\.(storage|hugepages-)/.test(resource)) return `${problem}; only ${asRequest(resource)} can be limited`;
+  const hint = didYouMean(resource, [...STANDARD, ...COMPUTE, "storage"]);
+  return problem + (hint || "; objects are counted with count/PLURAL.GROUP, as in count/deployments.apps");
+});
+
+/** Why Kubernetes would accept this resource in a quota and then never enforce it, or "" if it is enforced. */
+export const whyUnenforced: (resource: string) => string = memoize((resource: string): string => {
+  if (resource.includes(STORAGE_CLASS)) {
+    const known = /\/(requests\.storage|persistentvolumeclaims)$/.test(resource);
+    return known ? "" : "a storage class has only requests.storage and persistentvolumeclaims";
+  }
+  if (resource.includes(DEVICE_CLASS)) return resource.endsWith("/devices") ? "" : "a device class has only devices";
+  if (resource.startsWith("count/")) return whyUncounted(resource.slice("count/".length));
+  if (resource.startsWith("limits.") && resource.includes("/")) return `devices are limited by ${asRequest(resource)}`;
+  if (resource.startsWith("requests.hugepages-")) {
+    const size = resource.slice("requests.hugepages-".length);
+    const parsed = parseQuantity(size);
+    if (typeof parsed === "string" || parsed.text !== size) return "nodes spell their page sizes like 2Mi and 1Gi";
+  }
+  return "";
+});
+
+function whyUncounted(name: string): string {
+  const [plural = ""] = name.split(".", 1);
+  const known = COUNTABLE.get(name.slice(plural.length));
+  if (known === undefined || known.includes(plural)) return "";
+  const all = [...COUNTABLE].flatMap(([group, plurals]) => plurals.map((each) => `count/${each}${group}`));
+  const elsewhere = all.find((key) => key.startsWith(`count/${plural}.`));
+  const hint = elsewhere === undefined ? didYouMean(`count/${name}`, all) : `; did you mean "${elsewhere}"?`;
+  return `a count needs the plural and the group of a namespaced resource${hint}`;
+}
+
+/** The `requests.` key that goes with a `limits.` key. */
+export function asRequest(key: string): string {
+  return key.replace(/^limits\./, "requests.");
+}

@@ -1,0 +1,43 @@
+import { Account } from "./account.ts";
+import { formatAmount } from "./key.ts";
+import type { Node, Tree } from "./tree.ts";
+import type { Usage } from "./usage.ts";
+
+/** The whole model worked out: what the gate, the preview and the watcher all read. */
+export interface Ledger {
+  readonly tree: Tree;
+  /** Absent when there is no snapshot. */
+  readonly usage: Usage | undefined;
+  /** By key, sorted. */
+  readonly accounts: ReadonlyMap<string, Account>;
+}
+
+export function openLedger(tree: Tree, usage: Usage | undefined): Ledger {
+  return { tree, usage, accounts: new Map(tree.keys.map((key) => [key, new Account(tree, key, usage)])) };
+}
+
+/** One resource of one node, as `tree`, Checks and Tenant status show it. What does not apply is left out. */
+export interface Figures {
+  readonly limit?: string;
+  /** Tenants only. */
+  readonly promised?: string;
+  readonly used: string;
+  readonly available?: string;
+}
+
+/** The figures of every key that limits the node, or that is promised beneath it. */
+export function figuresOf({ accounts }: Ledger, node: Node): Record<string, Figures> {
+  const figures: Record<string, Figures> = {};
+  for (const [key, account] of accounts) {
+    const limit = account.limitText(node);
+    const available = account.available(node);
+    if (limit === undefined && account.promised(node) === 0n) continue;
+    figures[key] = {
+      ...(limit !== undefined && { limit }),
+      ...(node.kind === "tenant" && { promised: formatAmount(key, account.promised(node)) }),
+      used: formatAmount(key, account.used(node)),
+      ...(available !== null && { available: formatAmount(key, available) }),
+    };
+  }
+  return figures;
+}

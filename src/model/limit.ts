@@ -1,0 +1,18 @@
+/** An amount in thousandths, or null for unlimited. */
+export type Limit = bigint | null;
+
+export function max(a: bigint, b: bigint): bigint {
+  return a > b ? a : b;
+}
+
+export function min(a: bigint, b: Limit): bigint {
+  return b !== null && b < a ? b : a;
+}
+
+export function tighter(a: Limit, b: Limit): Limit {
+  return a === null ? b : min(a, b);
+}
+
+export function isUnder(a: Limit, b: Limit): boolean {
+  return a !== null && (b === null || a < b);
+}

@@ -1,0 +1,78 @@
+import { type Amount, type Defaults, DEFAULTS_FIELDS, type DefaultsField } from "./declared.ts";
+import { type Finding, finding } from "./finding.ts";
+import { ONE } from "./quantity.ts";
+
+/** Along each chain, the server wants every value to be at most the next. */
+const CHAINS: readonly (readonly DefaultsField[])[] = [
+  ["min", "requests", "limits", "max"],
+  ["podMin", "podMax"],
+  ["claimMin", "claimMax"],
+];
+
+const RATIOS: readonly (readonly [ratio: DefaultsField, least: DefaultsField, most: DefaultsField])[] = [
+  ["maxLimitRequestRatio", "min", "max"],
+  ["podMaxLimitRequestRatio", "podMin", "podMax"],
+];
+
+/** What the API server would refuse in the LimitRange. One refused object blocks a whole Kustomization. */
+export function whyDefaultsRefused(defaults: Defaults): Finding[] {
+  const resources = new Set([...defaults.values()].flatMap((amounts) => [...amounts.keys()]));
+  return [...resources].flatMap((resource) => {
+    const of = (field: DefaultsField): Amount | undefined => defaults.get(field)?.get(resource);
+    return [...disorder(resource, of), ...badRatios(resource, of), ...overcommitment(resource, of)];
+  });
+}
+
+type Lookup = (field: DefaultsField) => Amount | undefined;
+
+function* disorder(resource: string, of: Lookup): Generator<Finding> {
+  for (const chain of CHAINS) {
+    const fields = chain.filter(of);
+    for (let i = 1; i < fields.length; i++) {
+      const [low, high] = [of(fields[i - 1]!)!, of(fields[i]!)!];
+      if (low.value <= high.value) continue;
+      const message = `defaults.${fields[i - 1]} has ${low.text} ${resource}, more than the ${high.text} of ` +
+        `defaults.${fields[i]}: lower the one or raise the other`;
+      yield finding("invalid", low.place, message);
+    }
+  }
+}
+
+function* badRatios(resource: string, of: Lookup): Generator<Finding> {
+  for (const fields of RATIOS) {
+    const [ratio, least, most] = fields.map(of);
+    if (ratio === undefined) continue;
+    if (ratio.value < ONE || (least && most && ratio.value * least.value > most.value * ONE)) {
+      const message = `defaults.${fields[0]} of ${resource} must lie between 1 and ${fields[2]} ÷ ${fields[1]}`;
+      yield finding("invalid", ratio.place, message);
+    }
+  }
+}
+
+function* overcommitment(resource: string, of: Lookup): Generator<Finding> {
+  const [request, limit] = [of("requests"), of("limits") ?? of("max")];
+  if (!/\/|^hugepages-/.test(resource) || !request || !limit || request.value >= limit.value) return;
+  yield finding("invalid", request.place, `the default request and limit of ${resource} must be equal`);
+}
+
+/** One entry of a LimitRange's `spec.limits`, apart from its type: quantities by field and resource. */
+export type LimitFields = Readonly<Record<string, Readonly<Record<string, unknown>> | undefined>>;
+
+/** The keys that a LimitRange's Container entry fills in. A limit also serves as the request, and max as the limit. */
+export function keysFilledBy(entry: LimitFields): string[] {
+  const limits = Object.keys({ ...entry.max, ...entry.default });
+  const requests = [...limits, ...Object.keys({ ...entry.min, ...entry.defaultRequest })];
+  return [...limits.map((name) => `limits.${name}`), ...requests.map((name) => `requests.${name}`)];
+}
+
+/** The entries of the LimitRange for these defaults, by type. */
+export function limitRangeEntries(defaults: Defaults): Map<string, Record<string, Record<string, string>>> {
+  const entries = new Map<string, Record<string, Record<string, string>>>();
+  for (const [field, [type, target]] of Object.entries(DEFAULTS_FIELDS)) {
+    const amounts = defaults.get(field as DefaultsField);
+    if (amounts === undefined) continue;
+    const values = Object.fromEntries([...amounts].map(([resource, { text }]) => [resource, text]));
+    entries.set(type, { ...entries.get(type), [target]: values });
+  }
+  return entries;
+}

@@ -1,0 +1,28 @@
+/** Kubernetes' rules for names, as pattern sources that the schema shares. */
+export const DNS_LABEL = "^[a-z0-9]([-a-z0-9]*[a-z0-9])?$";
+export const DNS_SUBDOMAIN = "^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$";
+
+const LABEL = new RegExp(DNS_LABEL);
+const SUBDOMAIN = new RegExp(DNS_SUBDOMAIN);
+const NAME_PART = /^[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$/;
+
+export function isDnsLabel(text: string): boolean {
+  return text.length <= 63 && LABEL.test(text);
+}
+
+export function isDnsSubdomain(text: string): boolean {
+  return text.length <= 253 && SUBDOMAIN.test(text);
+}
+
+/** The form of label keys and resource names: a name, with an optional domain and a slash before it. */
+export function isQualifiedName(text: string): boolean {
+  const slash = text.indexOf("/");
+  return NAME_PART.test(text.slice(slash + 1)) && (slash < 0 || isDnsSubdomain(text.slice(0, slash)));
+}
+
+export function isLabelValue(text: string): boolean {
+  return text === "" || NAME_PART.test(text);
+}
+
+/** The watcher's own quota is named after the rendered one, with this after it. */
+export const POOL_SUFFIX = ".pool";

@@ -1,0 +1,98 @@
+import {
+  type Amount,
+  type Amounts,
+  type Defaults,
+  type DefaultsField,
+  type Grant,
+  type Member,
+  NO_AMOUNTS,
+  type Profile,
+} from "./declared.ts";
+import { type Finding, finding } from "./finding.ts";
+import { asRequest, formatAmount, measureOf, resourceOf } from "./key.ts";
+import { ONE } from "./quantity.ts";
+
+export interface Resolved {
+  readonly budget: Amounts;
+  readonly ceiling: Amounts;
+}
+
+/** Resolves a member's values in their order: profile, own values, grants, ratios. */
+export function resolveAmounts(
+  member: Member,
+  profile: Profile | undefined,
+  ratios: ReadonlyMap<string, bigint> | undefined,
+  report: (problem: Finding) => void,
+): Resolved {
+  let values: Resolved = profile === undefined
+    ? member
+    : { budget: overlay(profile.budget, member.budget), ceiling: overlay(profile.ceiling, member.ceiling) };
+  for (const grant of member.grants) values = withGrant(values, grant, member.name, report);
+  if (ratios !== undefined) {
+    const budget = withRequests(values.budget, ratios, NO_AMOUNTS);
+    values = { budget, ceiling: withRequests(values.ceiling, ratios, budget) };
+  }
+  for (const [key, ceiling] of values.ceiling) {
+    const budget = values.budget.get(key);
+    if (budget === undefined || ceiling.value >= budget.value) continue;
+    const message = `the ${key} ceiling of ${member.name}, ${ceiling.text}, is under its budget of ${budget.text}\n` +
+      `raise the ceiling to ${budget.text} or more, or lower the budget`;
+    const place = member.ceiling.has(key) ? ceiling.place : budget.place;
+    report(finding("invalid", place, message, { resource: key }));
+    values = { budget: values.budget, ceiling: overlay(values.ceiling, new Map([[key, budget]])) };
+  }
+  return values;
+}
+
+/** A member's own defaults over its profile's, key by key. `defaults: {}` means none, whatever the profile says. */
+export function resolveDefaults(member: Member, profile: Profile | undefined): Defaults | undefined {
+  const own = member.defaults;
+  if (own === undefined || own.size === 0 || profile?.defaults === undefined) return own ?? profile?.defaults;
+  const merged = new Map<DefaultsField, Amounts>(profile.defaults);
+  for (const [field, amounts] of own) merged.set(field, overlay(merged.get(field) ?? NO_AMOUNTS, amounts));
+  return merged;
+}
+
+export function overlay<Value>(
+  under: ReadonlyMap<string, Value> | undefined,
+  over: ReadonlyMap<string, Value>,
+): ReadonlyMap<string, Value> {
+  if (under === undefined || under.size === 0) return over;
+  return over.size === 0 ? under : new Map([...under, ...over]);
+}
+
+function withGrant(values: Resolved, grant: Grant, owner: string, report: (problem: Finding) => void): Resolved {
+  const budget = new Map(values.budget);
+  const ceiling = new Map(values.ceiling);
+  for (const [key, added] of grant.add) {
+    if (!budget.has(key) && !ceiling.has(key)) {
+      const message = `a grant adds ${added.text} ${key} to ${owner}, which declares no budget or ceiling for it\n` +
+        "declare one, or put the grant where it is declared";
+      report(finding("invalid", added.place, message, { resource: key }));
+    }
+    for (const amounts of [budget, ceiling]) {
+      const amount = amounts.get(key);
+      if (amount === undefined) continue;
+      const value = amount.value + added.value;
+      const granted = (amount.granted ?? 0n) + added.value;
+      amounts.set(key, { value, text: formatAmount(key, value), place: amount.place, granted });
+    }
+  }
+  return { budget, ceiling };
+}
+
+/** Adds the request that a ratio derives from each limit, rounded down but never under its value in `least`. */
+function withRequests(amounts: Amounts, ratios: ReadonlyMap<string, bigint>, least: Amounts): Amounts {
+  const derived = new Map<string, Amount>();
+  for (const [key, limit] of amounts) {
+    const ratio = key.startsWith("limits.") ? ratios.get(resourceOf(key).slice("limits.".length)) : undefined;
+    const request = asRequest(key);
+    if (ratio === undefined || amounts.has(request)) continue;
+    const grain = measureOf(key) === "bytes" ? ONE : 1n;
+    const value = limit.value * ONE / ratio / grain * grain;
+    const floor = least.get(request);
+    const amount = { value, text: formatAmount(request, value), place: limit.place, granted: limit.granted, ratio };
+    derived.set(request, floor !== undefined && floor.value > value ? floor : amount);
+  }
+  return overlay(amounts, derived);
+}

@@ -1,0 +1,60 @@
+/** What is known of a cluster at one moment, whether it comes from a snapshot or from the watcher's caches. */
+import type { Labels } from "./selector.ts";
+
+export interface ObservedQuota {
+  readonly name: string;
+  /** `spec.hard` as it was read, in any spelling. */
+  readonly hard: Readonly<Record<string, unknown>>;
+  /** The signature of its scope. */
+  readonly scope: string;
+}
+
+export interface ObservedLimitRange {
+  readonly name: string;
+  /** The keys, such as `limits.cpu`, that it fills in for a container that does not set them. */
+  readonly fills: ReadonlySet<string>;
+}
+
+/** A namespace that exists, because it or something in it was seen. */
+export interface ObservedNamespace {
+  readonly name: string;
+  /** Absent when the Namespace object itself was not seen. */
+  readonly labels?: Labels;
+  readonly terminating: boolean;
+  /** By `usageKey`. A key that is missing is unknown, which is not zero. */
+  readonly used: ReadonlyMap<string, bigint>;
+  readonly quotas: readonly ObservedQuota[];
+  readonly limitRanges: readonly ObservedLimitRange[];
+}
+
+/** A Node, or a Server of Sidero's inventory. */
+export interface Machine {
+  readonly source: "Node" | "Server";
+  readonly name: string;
+  readonly labels: Labels;
+  readonly architecture?: string;
+  /** False when it is cordoned, not ready or not accepted. */
+  readonly usable: boolean;
+  readonly inUse: boolean;
+  /** By a node's own resource names, such as `cpu`. */
+  readonly allocatable: ReadonlyMap<string, bigint>;
+  /** A Server's `spec.hardware`. */
+  readonly hardware?: Readonly<Record<string, unknown>>;
+}
+
+/** What `allot snapshot` records about a snapshot. */
+export interface Stamp {
+  /** Milliseconds since the epoch. */
+  readonly time?: number;
+  readonly cluster?: string;
+  /** The resources that were listed in full, such as `nodes`. */
+  readonly listed: readonly string[];
+}
+
+export interface Usage {
+  readonly namespaces: ReadonlyMap<string, ObservedNamespace>;
+  /** Whether Namespace objects were listed, so that a namespace that is not here does not exist. */
+  readonly listsNamespaces: boolean;
+  readonly machines: readonly Machine[];
+  readonly stamps: readonly Stamp[];
+}
