@@ -1,0 +1,90 @@
+import { existsSync, readFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { delimiter, dirname, join, resolve } from "node:path";
+import { KubeConfig, type User } from "@kubernetes/client-node";
+import { load } from "js-yaml";
+import { didYouMean } from "../model/spelling.ts";
+import { ClusterError, messageOf } from "./errors.ts";
+
+export interface Target {
+  /** One file, in place of KUBECONFIG. */
+  readonly kubeconfig?: string;
+  readonly context?: string;
+  /** What stands for `/` when a pod's own credentials are looked for. */
+  readonly podRoot?: string;
+}
+
+/**
+ * Finds credentials as kubectl does: the file named, KUBECONFIG, ~/.kube/config, then the pod's ServiceAccount. The
+ * client's own search ends at localhost:8080, and refuses files that repeat a name.
+ */
+export function loadKubeConfig(target: Target): KubeConfig {
+  const files = target.kubeconfig === undefined ? defaultFiles() : [target.kubeconfig];
+  if (files.length > 0) return select(files.map(readConfig), target.context, files.join(", "));
+  if (!Deno.env.get("KUBERNETES_SERVICE_HOST") || target.context !== undefined) {
+    throw new ClusterError("no kubeconfig: pass --kubeconfig, set KUBECONFIG to a file that exists, or run in a pod");
+  }
+  const config = new KubeConfig();
+  config.loadFromCluster(target.podRoot);
+  return config;
+}
+
+function defaultFiles(): string[] {
+  const listed = Deno.env.get("KUBECONFIG") || join(homedir(), ".kube", "config");
+  return listed.split(delimiter).filter((file) => file !== "" && existsSync(file));
+}
+
+/** Where files disagree, the first wins. */
+function select(configs: readonly KubeConfig[], chosen: string | undefined, source: string): KubeConfig {
+  const name = chosen ?? configs.find(({ currentContext }) => currentContext)?.currentContext;
+  if (!name) throw new ClusterError(`${source} sets no current context: pass --context`);
+  const find = <Entry extends { name: string }>(what: string, wanted: string, entries: readonly Entry[]): Entry => {
+    const entry = entries.find((each) => each.name === wanted);
+    if (entry !== undefined) return entry;
+    throw new ClusterError(`${source} has no ${what} "${wanted}"${didYouMean(wanted, entries.map((e) => e.name))}`);
+  };
+  const context = find("context", name, configs.flatMap(({ contexts }) => contexts));
+  const cluster = find("cluster", context.cluster, configs.flatMap(({ clusters }) => clusters));
+  // Without a user the client would not apply the cluster's certificate authority either.
+  const user = context.user ? find("user", context.user, configs.flatMap(({ users }) => users)) : { name: "anonymous" };
+  const config = new KubeConfig();
+  const contexts = [{ ...context, user: user.name }];
+  config.loadFromOptions({ clusters: [cluster], users: [user], contexts, currentContext: name });
+  return config;
+}
+
+interface WrittenConfig {
+  readonly users?: readonly { readonly name: string; readonly user?: { readonly tokenFile?: string } }[];
+}
+
+function readConfig(file: string): KubeConfig {
+  const config = new KubeConfig();
+  try {
+    const text = readFileSync(file, "utf8");
+    if (text.trim() === "") return config;
+    config.loadFromFile(file);
+    const { users } = load(text) as WrittenConfig;
+    config.users = config.users.map((user, i) => complete(user, users?.[i]?.user?.tokenFile, dirname(file)));
+  } catch (error) {
+    // The lines after the first quote the file, which holds secrets.
+    throw new ClusterError(`cannot read the kubeconfig ${file}: ${messageOf(error).split("\n")[0]}`);
+  }
+  return config;
+}
+
+/** Adds what kubectl does and the client does not: `tokenFile`, and a plugin's relative path and KUBERNETES_EXEC_INFO. */
+function complete(user: User, tokenFile: string | undefined, folder: string): User {
+  if (tokenFile !== undefined) {
+    const authProvider = { name: "tokenFile", config: { tokenFile: resolve(folder, tokenFile) } };
+    return { ...user, token: undefined, authProvider };
+  }
+  if (!user.exec?.command) return user;
+  const { apiVersion, command, env } = user.exec;
+  const value = JSON.stringify({ apiVersion, kind: "ExecCredential", spec: { interactive: false } });
+  const exec = {
+    ...user.exec,
+    command: command.includes("/") ? resolve(folder, command) : command,
+    env: [...env ?? [], { name: "KUBERNETES_EXEC_INFO", value }],
+  };
+  return { ...user, exec };
+}

@@ -1,0 +1,87 @@
+/**
+ * The objects that the watcher reads. They are resolved, so that it needs no Profile, grant or ratio, and structural,
+ * so that a CRD can describe them: namespaces are mappings and quantities are strings.
+ */
+import type { Amounts, CapacityClass, CapacityDraw, Check, QuotaScope } from "../model/declared.ts";
+import { DEFAULT_OBJECT_NAME } from "../model/build_tree.ts";
+import { byName, byText } from "../model/order.ts";
+import { namespacesOf, type Node, type TenantNode, type Tree } from "../model/tree.ts";
+
+type Fields = Record<string, unknown>;
+
+/** Argo CD reads this label as a claim of ownership. */
+const INSTANCE_LABEL = "app.kubernetes.io/instance";
+
+/** What tenants refer to comes first, and a parent before its children. The watcher makes the class `any` itself. */
+export function watcherObjects({ declarations: { scopes, checks, classes }, tenants }: Tree): object[] {
+  return [
+    ...[...scopes.values()].sort(byName).map(scopeObject),
+    ...[...checks.values()].sort(byName).map(checkObject),
+    ...[...classes.values()].filter(({ name }) => name !== "any").sort(byName).map(classObject),
+    ...[...tenants.values()].map(tenantObject),
+  ];
+}
+
+function tenantObject(tenant: TenantNode): object {
+  const { labels: { [INSTANCE_LABEL]: _, ...labels }, annotations, ...declared } = tenant.declared;
+  const namespaces = namespacesOf(tenant).filter(({ selected }) => !selected);
+  return object("Tenant", { name: tenant.name, labels, annotations }, {
+    parent: tenant.parent?.name,
+    sharing: tenant.sharing,
+    ...memberFields(tenant),
+    namespaces: namespaces.map((namespace) => present({ name: namespace.name, ...memberFields(namespace) })),
+    namespaceSelectors: declared.selectors,
+    owners: declared.owners,
+    checks: declared.checks.map(({ name }) => name),
+    capacity: declared.capacity.map(drawFields),
+  });
+}
+
+/** A name is written only where it differs from the inherited one. */
+function memberFields(node: Node): Fields {
+  return {
+    budget: quantities(node.budget),
+    ceiling: quantities(node.ceiling),
+    weight: node.weight === 1 ? undefined : node.weight,
+    quotaName: node.quotaName === (node.parent?.quotaName ?? DEFAULT_OBJECT_NAME) ? undefined : node.quotaName,
+    scopedQuotaNames: Object.fromEntries(node.declared.scopedQuotaNames ?? []),
+  };
+}
+
+function drawFields(draw: CapacityDraw): Fields {
+  return present({ class: draw.class, percent: Number(draw.percent) / 1000, resources: draw.resources });
+}
+
+function scopeObject({ name, requirements }: QuotaScope): object {
+  return object("QuotaScope", { name }, { scopeSelector: { matchExpressions: requirements } });
+}
+
+function checkObject({ name, rules, controllerName, params }: Check): object {
+  return object("Check", { name }, {
+    rules: rules.map(({ place: _, ...rule }) => present(rule)),
+    controllerName,
+    params,
+  });
+}
+
+function classObject({ name, source, selector, qualifiers }: CapacityClass): object {
+  return object("CapacityClass", { name }, {
+    source,
+    selector,
+    qualifiers: qualifiers.map((each) => present({ ...each, minAllocatable: quantities(each.minAllocatable) })),
+  });
+}
+
+function object(kind: string, metadata: Fields, spec: Fields): object {
+  return { apiVersion: "allot.dev/v1alpha1", kind, metadata: present(metadata), spec: present(spec) };
+}
+
+function quantities(amounts: Amounts): Record<string, string> {
+  return Object.fromEntries([...amounts].sort(([a], [b]) => byText(a, b)).map(([key, { text }]) => [key, text]));
+}
+
+/** Leaves out fields that are absent or empty. */
+function present(fields: Fields): Fields {
+  const isEmpty = (value: unknown): boolean => typeof value === "object" && Object.keys(value ?? {}).length === 0;
+  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined && !isEmpty(value)));
+}
