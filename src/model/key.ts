@@ -149,3 +149,8 @@ function whyUncounted(name: string): string {
 export function asRequest(key: string): string {
   return key.replace(/^limits\./, "requests.");
 }
+
+/** Whether a machine's allocatable resources, under the name that `canonicalKey` gives them, can hold this key. */
+export function isMachineKey(key: string): boolean {
+  return key === "pods" || (key.startsWith("requests.") && key !== "requests.storage" && scopeOf(key) === undefined);
+}

@@ -1,0 +1,40 @@
+import type { Declarations, Named } from "../model/declared.ts";
+import { type Finding, finding } from "../model/finding.ts";
+import type { Kind } from "./kinds.ts";
+import type { Declaration } from "./read_declaration.ts";
+
+/** Files declarations by kind and name. Of two with one name the first stays; a built-in gives way to either. */
+export function collectDeclarations(
+  declarations: Iterable<Declaration>,
+  findings: Finding[],
+  builtIn: Iterable<Declaration> = [],
+): Declarations {
+  const all: Declarations = {
+    tenants: new Map(),
+    profiles: new Map(),
+    scopes: new Map(),
+    checks: new Map(),
+    classes: new Map(),
+  };
+  const byKind = {
+    Tenant: all.tenants,
+    Profile: all.profiles,
+    QuotaScope: all.scopes,
+    Check: all.checks,
+    CapacityClass: all.classes,
+  } as Record<Kind, unknown> as Record<Kind, Map<string, Named>>;
+
+  for (const { kind, declared } of declarations) {
+    const { name, place } = declared;
+    const first = byKind[kind].get(name);
+    if (first === undefined) byKind[kind].set(name, declared);
+    else {
+      const message = `a ${kind} named ${name} is already declared, at ${first.place}\nrename or remove one of the two`;
+      findings.push(finding("duplicate", place, message, kind === "Tenant" ? { tenant: name } : {}));
+    }
+  }
+  for (const { kind, declared } of builtIn) {
+    if (!byKind[kind].has(declared.name)) byKind[kind].set(declared.name, declared);
+  }
+  return all;
+}

@@ -1,0 +1,24 @@
+import { readDocuments } from "../documents/read_documents.ts";
+import type { Finding } from "../model/finding.ts";
+import { type Declaration, readDeclaration } from "./read_declaration.ts";
+
+/** What one file declares. It depends on that file alone, so a base can share it with the head. */
+export interface DeclarationFile {
+  readonly declarations: readonly Declaration[];
+  readonly findings: readonly Finding[];
+  /** A document could not be read at all, so a name that seems undeclared may be declared in it. */
+  readonly hasLostDocuments: boolean;
+}
+
+export function readDeclarationFile(file: string, text: string): DeclarationFile {
+  const { documents, problems: findings } = readDocuments(file, text);
+  const declarations: Declaration[] = [];
+  let hasLostDocuments = findings.length > 0;
+  for (const { value, place } of documents) {
+    const before = findings.length;
+    const declaration = readDeclaration(value, place, findings);
+    if (declaration !== undefined) declarations.push(declaration);
+    else if (findings.length > before) hasLostDocuments = true;
+  }
+  return { declarations, findings, hasLostDocuments };
+}

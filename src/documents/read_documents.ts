@@ -1,0 +1,113 @@
+import { reasonOf } from "../failure.ts";
+import { inMebibytes, LIMITS } from "../limits.ts";
+import { type Finding, finding } from "../model/finding.ts";
+import { Place, type Step } from "../model/place.ts";
+import { readQuickly } from "./fast_yaml.ts";
+import { findMishap } from "./mishap.ts";
+import { Passage, passagesOf, YamlOrigin } from "./passage.ts";
+import { readStrictly, type SyntaxProblem } from "./strict_yaml.ts";
+import { isMapping } from "./value.ts";
+
+export interface Document {
+  /** Not yet validated, and never null. */
+  readonly value: unknown;
+  readonly place: Place;
+}
+
+export interface Documents {
+  readonly documents: Document[];
+  /** One `invalid` for each document that could not be read. */
+  readonly problems: Finding[];
+}
+
+/** Reads the YAML or JSON documents of a file. Empty ones are left out, and lists of documents are opened. */
+export function readDocuments(file: string, text: string, maxLength: number = LIMITS.documentLength): Documents {
+  const read: Documents = { documents: [], problems: [] };
+  const refuse = (passage: Passage, { message, offset }: SyntaxProblem): Documents => {
+    read.problems.push(finding("invalid", Place.inFile(file, passage.positionOf(offset)), message));
+    return read;
+  };
+  const mishap = findMishap(text);
+  if (mishap !== undefined) return refuse(new Passage(file, text), mishap);
+  if (text.length > 4 * LIMITS.documents && hasTooManyDocuments(text)) {
+    return refuse(new Passage(file, ""), {
+      message: `a file may hold at most ${LIMITS.documents} documents`,
+      offset: 0,
+    });
+  }
+  for (const passage of passagesOf(file, text)) {
+    const values = valuesOf(passage.text, maxLength);
+    if (Array.isArray(values)) values.forEach((value, i) => collect(value, passage, i, NO_STEPS, read.documents));
+    else refuse(passage, values);
+  }
+  return read;
+}
+
+const NO_STEPS: readonly Step[] = [];
+
+function hasTooManyDocuments(text: string): boolean {
+  let count = 0;
+  for (let at = 0; at >= 0 && count <= LIMITS.documents; count++) at = text.indexOf("\n---", at + 1);
+  return count > LIMITS.documents;
+}
+
+function valuesOf(text: string, maxLength: number): unknown[] | SyntaxProblem {
+  if (text.length > maxLength) {
+    return { message: `a document may be at most ${inMebibytes(maxLength)} long: split it`, offset: 0 };
+  }
+  const values = parse(text);
+  if (!Array.isArray(values) || !text.includes("*")) return values;
+  const most = LIMITS.expandedValues + 10 * text.length;
+  if (countDown(values, most, LIMITS.depth) >= 0) return values;
+  return { message: `aliases expand this document past ${most} values, or into itself: use a Profile`, offset: 0 };
+}
+
+function parse(text: string): unknown[] | SyntaxProblem {
+  try {
+    return readQuickly(text);
+  } catch (error) {
+    const offset = (error as { mark?: { position?: number } }).mark?.position ?? 0;
+    const reason = reasonOf(error).split("\n", 1)[0]!;
+    if (reason.includes("maxDepth")) return { message: `values may nest at most ${LIMITS.depth} deep`, offset };
+    if (reason.includes("maxTotalMergeKeys")) return { message: "merge keys expand this document too far", offset };
+    // On a long text the strict reader would take many seconds and gigabytes to say the same.
+    return text.length > LIMITS.documentLength / 8
+      ? { message: `this is not valid YAML: ${reason}`, offset }
+      : readStrictly(text);
+  }
+}
+
+/** Takes one from `left` for each value, aliased ones as often as they occur. Stops below zero. */
+function countDown(value: unknown, left: number, depth: number): number {
+  if (typeof value !== "object" || value === null) return left - 1;
+  if (depth < 0) return -1;
+  for (const part of Object.values(value)) {
+    left = countDown(part, left, depth - 1);
+    if (left < 0) break;
+  }
+  return left - 1;
+}
+
+function collect(value: unknown, passage: Passage, index: number, prefix: readonly Step[], into: Document[]): void {
+  if (Array.isArray(value)) value.forEach((item, i) => collect(item, passage, index, [...prefix, i], into));
+  else if (isList(value)) collect(withKinds(value), passage, index, [...prefix, "items"], into);
+  else if (value !== null) into.push({ value, place: Place.rootOf(new YamlOrigin(passage, index, prefix)) });
+}
+
+interface List {
+  readonly apiVersion?: unknown;
+  readonly kind: string;
+  readonly items: unknown[] | null;
+}
+
+/** A v1 List, or a list of one kind as the API server sends it. */
+export function isList(value: unknown): value is List {
+  return isMapping(value) && typeof value.kind === "string" && value.kind.endsWith("List") &&
+    (Array.isArray(value.items) || value.items === null);
+}
+
+/** A List's items. The API server leaves the kind out of the items of a list of one kind. */
+export function withKinds({ apiVersion, kind, items }: List): unknown[] {
+  if (items === null || kind === "List") return items ?? [];
+  return items.map((item) => isMapping(item) ? { apiVersion, kind: kind.slice(0, -"List".length), ...item } : item);
+}

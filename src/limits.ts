@@ -1,0 +1,31 @@
+const MIB = 1024 * 1024;
+
+/** The gate reads strangers' files, so every input has a bound, far above real use. docs/limits.md lists them. */
+export const LIMITS = {
+  fileBytes: 32 * MIB,
+  /** All the declarations of one cluster. */
+  totalBytes: 128 * MIB,
+  documentLength: 2 * MIB,
+  documents: 500_000,
+  /** Of mappings and lists, and of folders. */
+  depth: 64,
+  /** Aliases may expand a document to this many values, and ten more for each of its characters. */
+  expandedValues: 10_000,
+  snapshotBytes: 256 * MIB,
+  keys: 1_000,
+  /** Tenants and namespaces, times keys: the size of the model. */
+  cells: 20_000_000,
+  templateLength: 64 * 1024,
+  /** For one namespace. */
+  templateOutput: MIB,
+  templateIterations: 100_000,
+  /** For all namespaces. */
+  totalOutput: 256 * MIB,
+  expressionLength: 4096,
+  /** For one rule and one tenant. */
+  ruleCost: 100_000,
+} as const;
+
+export function inMebibytes(bytes: number): string {
+  return `${bytes / MIB} MiB`;
+}
