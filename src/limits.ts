@@ -26,6 +26,6 @@ export const LIMITS = {
   ruleCost: 100_000,
 } as const;
 
-export function inMebibytes(bytes: number): string {
-  return `${bytes / MIB} MiB`;
+export function formatSize(bytes: number): string {
+  return bytes < MIB ? `${bytes / 1024} KiB` : `${bytes / MIB} MiB`;
 }

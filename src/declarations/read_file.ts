@@ -4,6 +4,7 @@ import { type Declaration, readDeclaration } from "./read_declaration.ts";
 
 /** What one file declares. It depends on that file alone, so a base can share it with the head. */
 export interface DeclarationFile {
+  readonly file: string;
   readonly declarations: readonly Declaration[];
   readonly findings: readonly Finding[];
   /** A document could not be read at all, so a name that seems undeclared may be declared in it. */
@@ -20,5 +21,5 @@ export function readDeclarationFile(file: string, text: string): DeclarationFile
     if (declaration !== undefined) declarations.push(declaration);
     else if (findings.length > before) hasLostDocuments = true;
   }
-  return { declarations, findings, hasLostDocuments };
+  return { file, declarations, findings, hasLostDocuments };
 }

@@ -1,5 +1,5 @@
 import { reasonOf } from "../failure.ts";
-import { inMebibytes, LIMITS } from "../limits.ts";
+import { formatSize, LIMITS } from "../limits.ts";
 import { type Finding, finding } from "../model/finding.ts";
 import { Place, type Step } from "../model/place.ts";
 import { readQuickly } from "./fast_yaml.ts";
@@ -53,7 +53,7 @@ function hasTooManyDocuments(text: string): boolean {
 
 function valuesOf(text: string, maxLength: number): unknown[] | SyntaxProblem {
   if (text.length > maxLength) {
-    return { message: `a document may be at most ${inMebibytes(maxLength)} long: split it`, offset: 0 };
+    return { message: `a document may be at most ${formatSize(maxLength)} long: split it`, offset: 0 };
   }
   const values = parse(text);
   if (!Array.isArray(values) || !text.includes("*")) return values;

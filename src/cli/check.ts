@@ -1,0 +1,54 @@
+import { type Command, InvalidArgumentError } from "commander";
+import type { Review } from "../findings/case.ts";
+import type { Assessment } from "../gate/assess.ts";
+import { examples, formatOption, type ReadFlags, readsDeclarations, repeated } from "./options.ts";
+import { EXIT, stdout } from "./terminal.ts";
+
+interface CheckFlags extends ReadFlags {
+  readonly format: "text" | "json" | "markdown" | "github" | "gitlab" | "sarif";
+  readonly approvedBy?: readonly string[];
+  readonly verdict?: Review["verdicts"];
+}
+
+export function addCheck(program: Command): void {
+  readsDeclarations(program.command("check").description("the gate: judge the declarations, or a change to them"))
+    .addOption(formatOption("text", "json", "markdown", "github", "gitlab", "sarif"))
+    .option("--approved-by <OWNER>", "an owner who has approved the change; may repeat", repeated)
+    .option("--verdict <CHECK=STATE>", "an outside Check's answer, Ready or Rejected; may repeat", parseVerdict)
+    .addHelpText(
+      "after",
+      examples("allot check clusters/prod --base origin/main --snapshot usage.json --format markdown"),
+    )
+    .action(async (dir: string, flags: CheckFlags) => {
+      const [{ assess }, { openWorkspace }] = await Promise.all([
+        import("../gate/assess.ts"),
+        import("../source/workspace.ts"),
+      ]);
+      using workspace = await openWorkspace({ ...flags, dir });
+      const review = { approvedBy: flags.approvedBy ?? [], verdicts: flags.verdict ?? new Map() };
+      const assessment = await assess(workspace, { ...flags, review });
+      stdout.write(await report(assessment, flags, workspace.dir));
+      Deno.exitCode = assessment.ok ? EXIT.passed : EXIT.refused;
+    });
+}
+
+function parseVerdict(text: string, earlier: Review["verdicts"] | undefined): Review["verdicts"] {
+  const [, check, state] = /^([^=]+)=(Ready|Rejected)$/.exec(text) ?? [];
+  if (check === undefined) throw new InvalidArgumentError("Write it like finance=Ready or finance=Rejected.");
+  // Of two answers, a rejection stands.
+  return new Map(earlier).set(check, state === "Ready" ? earlier?.get(check) ?? state : "Rejected");
+}
+
+/** `dir` is DIR from the top of the repository, which is where CI systems count paths from. */
+async function report(assessment: Assessment, { format, all = false }: CheckFlags, dir: string): Promise<string> {
+  if (format === "text") return (await import("../reports/text.ts")).checkText(assessment, stdout.style, all);
+  const { checkJson, jsonText } = await import("../reports/json.ts");
+  if (format === "json") return jsonText(checkJson(assessment));
+  const { markdownReport } = await import("../reports/markdown.ts");
+  if (format === "markdown") return markdownReport(assessment, dir);
+  const { codeQuality, githubAnnotations, sarif } = await import("../reports/annotations.ts");
+  if (format !== "github") return jsonText(format === "sarif" ? sarif(assessment, dir) : codeQuality(assessment, dir));
+  const summary = Deno.env.get("GITHUB_STEP_SUMMARY");
+  if (summary) Deno.writeTextFileSync(summary, markdownReport(assessment, dir), { append: true });
+  return githubAnnotations(assessment, dir);
+}

@@ -1,0 +1,45 @@
+import { type Command, InvalidArgumentError, Option } from "commander";
+import type { AssessOptions } from "../gate/assess.ts";
+import { parseTime } from "../model/time.ts";
+import type { WorkspaceOptions } from "../source/workspace.ts";
+
+/** The flags of every command that reads declarations. */
+export interface ReadFlags extends Pick<AssessOptions, "snapshot" | "base" | "now">, Omit<WorkspaceOptions, "dir"> {
+  readonly all?: boolean;
+}
+
+/** Adds DIR and `ReadFlags` to a command. */
+export function readsDeclarations(command: Command): Command {
+  return command
+    .argument("[DIR]", "the cluster's folder, or a Git URL with an optional //folder", ".")
+    .optionsGroup("Input:")
+    .option("--snapshot <FILE>", "usage, from allot snapshot or kubectl; may repeat; - is standard input", repeated)
+    .option("--no-snapshot", "ignore the snapshot in allot.yaml")
+    .option("--base <REF>", "fail only for what is new or worse since this commit")
+    .option("--no-base", "ignore the base in allot.yaml")
+    .option("--ref <REF>", "read this commit and not the files on disk")
+    .option("--now <DATE>", "the time by which grants, waivers and snapshots age", parseNow)
+    .option("--root <FOLDER>", "the top of the repository, where there is no .git")
+    .optionsGroup("Options:")
+    .option("--all", "list every finding and change, with none folded");
+}
+
+export function repeated(value: string, earlier: readonly string[] | boolean | undefined): string[] {
+  return [...Array.isArray(earlier) ? earlier : [], value];
+}
+
+/** The first format is the default. */
+export function formatOption(...formats: string[]): Option {
+  return new Option("--format <FORMAT>", "how to print the result").choices(formats).default(formats[0]);
+}
+
+/** The end of a command's help. */
+export function examples(...lines: string[]): string {
+  return `\nExample${lines.length > 1 ? "s" : ""}:\n${lines.map((line) => `  ${line}`).join("\n")}`;
+}
+
+function parseNow(text: string): number {
+  const time = parseTime(text, "start");
+  if (time === undefined) throw new InvalidArgumentError("Write it like 2027-01-31 or 2027-01-31T18:00:00Z.");
+  return time;
+}

@@ -1,0 +1,62 @@
+import type { Command } from "commander";
+import { Failure } from "../failure.ts";
+import { countOf } from "../findings/wording.ts";
+import { examples, formatOption, type ReadFlags, readsDeclarations } from "./options.ts";
+import { EXIT, stderr, stdout } from "./terminal.ts";
+
+interface RenderFlags extends ReadFlags {
+  readonly out?: string;
+  readonly format: "yaml" | "json";
+  readonly allowRemoval?: boolean;
+}
+
+export function addRender(program: Command): void {
+  readsDeclarations(program.command("render").description("validate, then print the manifests or write them"))
+    .option("--out <FOLDER>", "write a kustomize folder; - prints, whatever allot.yaml says")
+    .addOption(formatOption("yaml", "json"))
+    .option("--allow-removal", "let --out drop more than ten quotas and a tenth of them")
+    .addHelpText("after", examples("allot render clusters/prod --snapshot usage.json --out rendered/prod"))
+    .action(async (dir: string, flags: RenderFlags, command: Command) => {
+      const prints = flags.out === "-" || (flags.out === undefined && command.getOptionValueSource("format") === "cli");
+      if (!prints && flags.format === "json") {
+        throw new Failure("--out writes YAML, since Flux passes over JSON: drop --format");
+      }
+      Deno.exitCode = await render(dir, flags, prints);
+    });
+}
+
+/** With neither `prints` nor `--out`, the `output` of allot.yaml decides. */
+async function render(dir: string, flags: RenderFlags, prints: boolean): Promise<number> {
+  const [{ assess }, { openWorkspace, pathOnDisk }, { findingsText, verdictText }] = await Promise.all([
+    import("../gate/assess.ts"),
+    import("../source/workspace.ts"),
+    import("../reports/text.ts"),
+  ]);
+  using workspace = await openWorkspace({ ...flags, dir });
+  // Another commit's output does not belong in this work tree.
+  const mayWrite = !prints && (flags.out !== undefined || workspace.commit === undefined);
+  const purpose = !mayWrite ? "print" : flags.out === undefined ? "configured" : "write";
+  const assessment = await assess(workspace, { ...flags, purpose });
+  const { manifests, repository: { settings } } = assessment;
+  stderr.write(findingsText(assessment.findings, stderr.style, flags.all));
+  if (manifests === undefined || assessment.notes.length > 0) stderr.write(verdictText(assessment, stderr.style));
+  if (manifests === undefined) return EXIT.refused;
+
+  const out = mayWrite ? flags.out ?? (settings.output && pathOnDisk(workspace, settings.output)) : undefined;
+  if (out === undefined) {
+    const { asJson, asYaml } = await import("../manifests/print.ts");
+    stdout.write(flags.format === "json" ? asJson(manifests) : asYaml(manifests));
+    return EXIT.passed;
+  }
+  const { updateFolder } = await import("../output/update_folder.ts");
+  const { plan, refusal } = await updateFolder(out, manifests, settings.shards, flags.allowRemoval === true);
+  if (refusal !== undefined) {
+    stderr.write(findingsText([refusal], stderr.style));
+    return EXIT.refused;
+  }
+  const changes = `${countOf(plan.write.size, "file")} written, ${plan.remove.length} removed`;
+  stderr.write(
+    `${flags.out ?? settings.output}: ${plan.write.size + plan.remove.length === 0 ? "up to date" : changes}\n`,
+  );
+  return EXIT.passed;
+}

@@ -1,0 +1,32 @@
+import { type Style, styleFor } from "../reports/style.ts";
+
+/** One of the process's two outputs. Results go to the one, and progress and the findings of `render` to the other. */
+export class Channel {
+  constructor(private readonly stream: Pick<typeof Deno.stdout, "writeSync" | "isTerminal">) {}
+
+  /** Colour only on a terminal, and never with NO_COLOR. */
+  get style(): Style {
+    const isTerminal = this.stream.isTerminal();
+    return styleFor(isTerminal, isTerminal && !Deno.noColor);
+  }
+
+  /** A reader that has gone, such as `head`, is no error. */
+  write(text: string): void {
+    const bytes = new TextEncoder().encode(text);
+    for (let done = 0; done < bytes.length;) {
+      try {
+        done += this.stream.writeSync(bytes.subarray(done));
+      } catch (error) {
+        if (error instanceof Deno.errors.BrokenPipe) return;
+        // A parent may hand down a pipe that does not block.
+        if (!(error instanceof Deno.errors.WouldBlock)) throw error;
+        Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
+      }
+    }
+  }
+}
+
+export const stdout: Channel = new Channel(Deno.stdout);
+export const stderr: Channel = new Channel(Deno.stderr);
+
+export const EXIT = { passed: 0, refused: 1, couldNotRun: 2 } as const;

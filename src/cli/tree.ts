@@ -1,0 +1,49 @@
+import type { Command } from "commander";
+import { Failure } from "../failure.ts";
+import { canonicalKey } from "../model/key.ts";
+import { didYouMean } from "../model/spelling.ts";
+import { examples, formatOption, type ReadFlags, readsDeclarations, repeated } from "./options.ts";
+import { EXIT, stderr, stdout } from "./terminal.ts";
+
+interface TreeFlags extends ReadFlags {
+  readonly format: "text" | "json";
+  readonly resource?: readonly string[];
+  readonly namespaces: boolean;
+}
+
+export function addTree(program: Command): void {
+  readsDeclarations(program.command("tree").description("show the hierarchy with limit, use and available capacity"))
+    .addOption(formatOption("text", "json"))
+    .option("--resource <KEY>", "in text, show only this key; may repeat", repeated)
+    .option("--no-namespaces", "in text, show only tenants")
+    .addHelpText("after", examples("allot tree clusters/prod --snapshot usage.json --resource cpu"))
+    .action(async (dir: string, flags: TreeFlags) => {
+      Deno.exitCode = await tree(dir, flags);
+    });
+}
+
+async function tree(dir: string, flags: TreeFlags): Promise<number> {
+  const [{ assess }, { openWorkspace }, { findingsText }, { jsonText, treeJson }, { treeText }] = await Promise.all([
+    import("../gate/assess.ts"),
+    import("../source/workspace.ts"),
+    import("../reports/text.ts"),
+    import("../reports/json.ts"),
+    import("../reports/tree_text.ts"),
+  ]);
+  using workspace = await openWorkspace({ ...flags, dir });
+  const assessment = await assess(workspace, flags);
+  const { ledger, findings, isWhole, ok } = assessment;
+  if (isWhole) {
+    const keys = flags.resource?.map(canonicalKey);
+    const unknown = keys?.find((key) => !ledger.accounts.has(key));
+    if (unknown !== undefined) {
+      throw new Failure(`no budget or ceiling names ${unknown}${didYouMean(unknown, ledger.tree.keys)}`);
+    }
+    const view = { keys, showsNamespaces: flags.namespaces };
+    stdout.write(flags.format === "json" ? jsonText(treeJson(assessment)) : treeText(ledger, view, stdout.style));
+  }
+  stderr.write(
+    findingsText(findings.filter(({ severity }) => flags.all || severity === "error"), stderr.style, flags.all),
+  );
+  return ok ? EXIT.passed : EXIT.refused;
+}

@@ -1,0 +1,114 @@
+import { decodeText } from "../documents/decode.ts";
+import { formatSize, LIMITS } from "../limits.ts";
+import type { Declarations } from "../model/declared.ts";
+import { type Finding, finding } from "../model/finding.ts";
+import { Place } from "../model/place.ts";
+import type { Found, Source } from "../source/source.ts";
+import { builtInDeclarations } from "./built_in.ts";
+import { collectDeclarations } from "./collect.ts";
+import { findDeclarationFiles, findSettingsFile, findTemplateFiles } from "./find_files.ts";
+import type { Declaration } from "./read_declaration.ts";
+import { type DeclarationFile, readDeclarationFile } from "./read_file.ts";
+import { readSettings, type Settings, SETTINGS_FILE } from "./settings.ts";
+
+export interface TextFile extends Found {
+  readonly text: string;
+}
+
+/** All that one cluster's folder says, at one commit or on disk. */
+export interface Repository {
+  readonly source: Source;
+  readonly settings: Settings;
+  readonly declarations: Declarations;
+  readonly templates: readonly TextFile[];
+  readonly findings: readonly Finding[];
+  /** A document could not be read at all, so a name that seems undeclared may be declared in it. */
+  readonly hasLostDocuments: boolean;
+  /** The files of declarations, by their path in the store. */
+  readonly files: ReadonlyMap<string, DeclarationFile>;
+  /** The paths in the store of allot.yaml and the templates. */
+  readonly otherPaths: readonly string[];
+}
+
+/** A repository that was read before. Its files that have not changed are not read again. */
+export interface Earlier {
+  readonly repository: Repository;
+  readonly isUnchanged: (path: string) => boolean;
+}
+
+export async function loadRepository(source: Source, earlier?: Earlier): Promise<Repository> {
+  const findings: Finding[] = [];
+  const settingsFile = findSettingsFile(source, findings);
+  const [written] = await readTexts(source, settingsFile, LIMITS.documentLength, findings);
+  const settings = readSettings(SETTINGS_FILE, written?.text ?? "", findings);
+  const found = findDeclarationFiles(source, settings, findings);
+  const files = await readFiles(source, found, earlier, findings);
+
+  let hasLostDocuments = findings.length > 0;
+  const declared: Declaration[] = [];
+  for (const file of files.values()) {
+    for (const declaration of file.declarations) declared.push(declaration);
+    for (const problem of file.findings) findings.push(problem);
+    hasLostDocuments ||= file.hasLostDocuments;
+  }
+  const declarations = collectDeclarations(declared, findings, builtInDeclarations());
+  if (declarations.tenants.size === 0 && !hasLostDocuments) findings.push(noTenants(settings));
+  const templates = await readTexts(source, findTemplateFiles(source, findings), LIMITS.templateLength, findings);
+  const otherPaths = [...settingsFile, ...templates].map(({ path }) => path);
+  return { source, settings, declarations, templates, findings, hasLostDocuments, files, otherPaths };
+}
+
+async function readFiles(
+  source: Source,
+  found: readonly Found[],
+  earlier: Earlier | undefined,
+  findings: Finding[],
+): Promise<Map<string, DeclarationFile>> {
+  const known = found.map(({ file, path }) => {
+    const before = earlier?.repository.files.get(path);
+    return before?.file === file && earlier!.isUnchanged(path) ? before : undefined;
+  });
+  const read = await source.store.open(found.filter((_, i) => !known[i]).map(({ path }) => path), LIMITS.fileBytes);
+  const files = new Map<string, DeclarationFile>();
+  let [size, count] = [0, 0];
+  for (const [i, { file, path }] of found.entries()) {
+    const bytes = known[i] === undefined ? read(path) : undefined;
+    const declared = bytes === undefined ? known[i] : readDeclarationFile(file, decodeText(bytes));
+    if (declared === undefined) findings.push(tooLarge(file, LIMITS.fileBytes));
+    else files.set(path, declared);
+    size += bytes?.length ?? 0;
+    count += (declared?.declarations.length ?? 0) + (declared?.findings.length ?? 0);
+    if (size > LIMITS.totalBytes || count > LIMITS.documents) {
+      const message = `with this file the declarations pass ${
+        formatSize(LIMITS.totalBytes)
+      } or ${LIMITS.documents} documents`;
+      findings.push(finding("invalid", Place.inFile(file), `${message}: narrow sources in ${SETTINGS_FILE}`));
+      break;
+    }
+  }
+  return files;
+}
+
+async function readTexts(
+  source: Source,
+  found: readonly Found[],
+  maxBytes: number,
+  findings: Finding[],
+): Promise<TextFile[]> {
+  const read = await source.store.open(found.map(({ path }) => path), maxBytes);
+  return found.flatMap((each) => {
+    const bytes = read(each.path);
+    if (bytes === undefined) findings.push(tooLarge(each.file, maxBytes));
+    return bytes === undefined ? [] : [{ ...each, text: decodeText(bytes) }];
+  });
+}
+
+function tooLarge(file: string, maxBytes: number): Finding {
+  return finding("invalid", Place.inFile(file), `this file is larger than ${formatSize(maxBytes)}: split it`);
+}
+
+function noTenants({ sources, place }: Settings): Finding {
+  const message = `no Tenant is declared in ${sources?.join(", ") ?? "tenants/"}\n` +
+    "an empty output would prune every quota: name the cluster's folder, or start one with allot init";
+  return finding("invalid", sources === undefined ? Place.inFile("tenants") : place.at("sources"), message);
+}

@@ -1,0 +1,22 @@
+import type { Settings } from "../declarations/settings.ts";
+import type { Ledger } from "../model/ledger.ts";
+import type { Comparison } from "./comparison.ts";
+
+/** Everything that rules may look at. Like the model, they touch no file, clock or socket. */
+export interface Case {
+  readonly ledger: Ledger;
+  readonly settings: Settings;
+  /** Absent with no base, or one with no readable tree. */
+  readonly comparison?: Comparison;
+  readonly baseSettings?: Settings;
+  /** Milliseconds since the epoch. */
+  readonly now: number;
+  /** What people and outside systems have said of the change. Only the gate asks for it. */
+  readonly review?: Review;
+}
+
+export interface Review {
+  readonly approvedBy: readonly string[];
+  /** By the name of a Check. */
+  readonly verdicts: ReadonlyMap<string, "Ready" | "Rejected">;
+}

@@ -1,0 +1,90 @@
+/** Findings that need nothing but the values as they are written. */
+import type { Amount, Amounts, Deadline, Member, Profile, Waiver } from "../model/declared.ts";
+import { type Finding, finding, type FindingDetails } from "../model/finding.ts";
+import { canonicalKey, measureOf, resourceOf, scopeOf, whyUnenforced } from "../model/key.ts";
+import { formatDecimal, ONE } from "../model/quantity.ts";
+import { fitInScope, type Scope, scopeFor } from "../model/scope.ts";
+import type { Case } from "./case.ts";
+
+/** No limit is meant to be under a million bytes, or a million cores and more. */
+const MILLION = 1_000_000n * ONE;
+
+export function declarationFindings({ ledger, settings, now }: Case): Finding[] {
+  const { tenants, profiles, scopes } = ledger.tree.declarations;
+  const findings: Finding[] = [];
+
+  const checkAmounts = (amounts: Amounts, subject: FindingDetails): void => {
+    for (const [key, amount] of amounts) {
+      checkSize(key, amount, subject);
+      const reason = whyIgnored(key, scopes);
+      if (reason === "") continue;
+      const message = `Kubernetes accepts ${key} and never enforces it\n${reason}`;
+      findings.push(
+        finding("unenforced-key", amount.place.key, message, { ...subject, resource: key, cause: `unenforced ${key}` }),
+      );
+    }
+  };
+  const checkSize = (key: string, amount: Amount, subject: FindingDetails): void => {
+    const message = whySuspicious(key, amount);
+    if (message !== undefined) {
+      findings.push(finding("suspicious-quantity", amount.place, message, { ...subject, resource: key }));
+    }
+  };
+  const checkProfile = ({ budget, ceiling, defaults }: Profile, subject: FindingDetails): void => {
+    checkAmounts(budget, subject);
+    checkAmounts(ceiling, subject);
+    for (const [field, amounts] of defaults ?? []) {
+      if (field.endsWith("Ratio")) continue;
+      for (const [resource, amount] of amounts) checkSize(canonicalKey(resource), amount, subject);
+    }
+  };
+  const checkDeadline = (until: Deadline | undefined, what: string, effect: string, subject: FindingDetails): void => {
+    if (until === undefined || until.time >= now) return;
+    findings.push(finding("expired", until.place, `${what} expired on ${until.text}\n${effect}`, subject));
+  };
+  const checkMember = (member: Member, subject: FindingDetails): void => {
+    checkProfile(member, subject);
+    for (const { add, until } of member.grants) {
+      checkAmounts(add, subject);
+      checkDeadline(until, `a grant to ${member.name}`, "it stays in force until it is removed", subject);
+    }
+  };
+  const checkWaivers = (waivers: readonly Waiver[], subject: FindingDetails): void => {
+    for (const { code, until } of waivers) {
+      checkDeadline(until, `a waiver of ${code}`, "it no longer waives: remove it", subject);
+    }
+  };
+
+  for (const profile of profiles.values()) checkProfile(profile, {});
+  for (const tenant of tenants.values()) {
+    checkMember(tenant, { tenant: tenant.name });
+    checkWaivers(tenant.waivers, { tenant: tenant.name });
+    for (const namespace of tenant.namespaces) {
+      checkMember(namespace, { tenant: tenant.name, namespace: namespace.name });
+    }
+  }
+  checkWaivers(settings.waivers, {});
+  return findings;
+}
+
+function whySuspicious(key: string, { value, text }: Amount): string | undefined {
+  const measure = measureOf(key);
+  if (measure === "cpu" && value >= MILLION) {
+    return `${text} ${key} is ${value / ONE} cores\nCPU is counted in cores, or in thousandths with m: 2, 500m`;
+  }
+  if (measure !== "bytes" || value === 0n || value >= MILLION) return undefined;
+  if (text.endsWith("m")) {
+    return `${text} ${key} is ${Number(value) / 1000} bytes\nm means thousandths: write ${value}Mi or ${value}M`;
+  }
+  const example = /^\d+$/.test(text) ? `${text}Mi or ${text}Gi` : "Mi or Gi";
+  return `${text} ${key} is only ${
+    value % ONE === 0n ? value / ONE : formatDecimal(value)
+  } bytes\nadd a unit, such as ${example}`;
+}
+
+function whyIgnored(key: string, scopes: ReadonlyMap<string, Scope>): string {
+  const scope = scopeOf(key);
+  if (scope === undefined) return whyUnenforced(key);
+  const isOutside = fitInScope(key, scopeFor(key, scopes)) === "unenforced";
+  return whyUnenforced(resourceOf(key)) || (isOutside ? `the scope ${scope} does not apply to it: drop the scope` : "");
+}

@@ -1,0 +1,138 @@
+/** Findings about quotas that are sound but would not do what their author means. */
+import type { Account } from "../model/account.ts";
+import type { Defaults } from "../model/declared.ts";
+import { type Finding, finding } from "../model/finding.ts";
+import { asRequest, formatAmount, isCpuOrMemory, resourceOf } from "../model/key.ts";
+import { isUnder, type Limit } from "../model/limit.ts";
+import { keysFilledBy, limitRangeEntries } from "../model/limit_range.ts";
+import { memoize } from "../model/memoize.ts";
+import { ancestorsOf, labelOf, type NamespaceNode, type Node, subjectOf } from "../model/tree.ts";
+import { placeOf, sourceOfLimit } from "./blame.ts";
+import type { Case } from "./case.ts";
+import { listOf } from "./wording.ts";
+
+/** A pool's rendered quotas add up to more than its limit, and only the watcher holds the total. */
+export function* needsWatcher({ ledger, settings }: Case): Generator<Finding> {
+  const pools = [...ledger.tree.tenants.values()].filter(({ sharing }) => sharing !== "Split");
+  if (settings.watcher || pools.length === 0) return;
+  for (const account of ledger.accounts.values()) {
+    const sums = renderedSums(account);
+    for (const tenant of pools) {
+      const sum = sums[tenant.index] as Limit;
+      if (!isUnder(account.limit(tenant), sum)) continue;
+      const split = ancestorsOf(tenant).find((each) => each.sharing === "Split" && account.limit(each) !== null);
+      const total = sum === null
+        ? "its selected namespaces get no quota"
+        : `its quotas add up to ${formatAmount(account.key, sum)}`;
+      const message = `${tenant.name} shares ${account.limitText(tenant)} ${account.key}, but ${total}\n` +
+        (split === undefined ? "" : `that breaks the promise of ${split.name}, which is Split\n`) +
+        "only the watcher holds a pool: run it and set watcher: true in allot.yaml, or set sharing to Split";
+      const place = tenant.declared.sharing === undefined
+        ? tenant.declared.place
+        : tenant.declared.fields.at("sharing");
+      const severity = split === undefined ? "warning" : "error";
+      yield finding("needs-watcher", place, message, {
+        tenant: tenant.name,
+        resource: account.key,
+        severity,
+        cause: `pool ${tenant.name}`,
+      });
+    }
+  }
+}
+
+/** By node, the sum of the rendered quotas at or beneath it. */
+function renderedSums(account: Account): Limit[] {
+  const sums = account.tree.nodes.map((node): Limit => {
+    if (node.kind === "namespace") return account.limit(node);
+    return node.declared.selectors.length > 0 ? null : 0n;
+  });
+  for (const { index, parent } of account.tree.nodes.toReversed()) {
+    if (parent === undefined) continue;
+    const [own, others] = [sums[index] as Limit, sums[parent.index] as Limit];
+    sums[parent.index] = own === null || others === null ? null : own + others;
+  }
+  return sums;
+}
+
+/** A namespace gets nothing, though nobody wrote 0. */
+export function* zeroShare({ ledger }: Case): Generator<Finding> {
+  for (const account of ledger.accounts.values()) {
+    for (const node of ledger.tree.namespaces.values()) {
+      if (account.limit(node) !== 0n) continue;
+      const source = sourceOfLimit(account, node);
+      if (account.cap(source) === 0n) continue;
+      const message = `namespace ${node.name} gets 0 ${account.key}, so nothing in it may use any\n` +
+        `${source.name} has no spare left for it: give it a budget, or a ceiling of 0 if that is meant`;
+      const details = {
+        ...subjectOf(node),
+        resource: account.key,
+        cause: `nothing spare of ${account.key} in ${source.name}`,
+      };
+      yield finding("zero-share", node.declared.place, message, details);
+    }
+  }
+}
+
+/** A pod's request is never over its limit, so requests beyond the quota on limits cannot be used. */
+export function* unusableBudget({ ledger: { accounts, tree } }: Case): Generator<Finding> {
+  for (const [key, limits] of accounts) {
+    const request = asRequest(key);
+    if (request === key || !accounts.has(request) || key.includes("/")) continue;
+    for (const node of tree.nodes) {
+      const reserved = node.budget.get(request);
+      if (reserved === undefined || !isUnder(limits.bound(node), reserved.value)) continue;
+      const limit = formatAmount(key, limits.bound(node)!);
+      const message = `${labelOf(node)} reserves ${reserved.text} ${request}, but may have only ${limit} ${key}\n` +
+        `a request is never over its limit: lower the one to ${limit}, or raise the other`;
+      yield finding("unusable-budget", placeOf(node, reserved), message, { ...subjectOf(node), resource: request });
+    }
+  }
+}
+
+const filledBy = memoize((defaults: Defaults | undefined): ReadonlySet<string> =>
+  new Set(keysFilledBy((defaults && limitRangeEntries(defaults).get("Container")) ?? {}))
+);
+
+/** A quota on CPU or memory refuses pods that do not set it, unless a LimitRange fills it in. */
+export function* needsDefaults({ ledger: { accounts, tree, usage } }: Case): Generator<Finding> {
+  const compute = [...accounts.values()].filter(({ key }) => isCpuOrMemory(resourceOf(key)));
+  if (compute.length === 0) return;
+  const highest = highestLimited(tree.nodes, compute);
+  for (const node of tree.namespaces.values()) {
+    if (node.selected || highest[node.index] === undefined) continue;
+    const own = filledBy(node.defaults);
+    const others = usage?.namespaces.get(node.name)?.limitRanges.filter(({ name }) => name !== node.limitRangeName) ??
+      [];
+    const unfilled = compute.filter((account) => account.limit(node) !== null).map(({ key }) => resourceOf(key))
+      .filter((key) => !own.has(key) && !others.some(({ fills }) => fills.has(key)));
+    if (unfilled.length > 0) yield lacksDefaults(node, unfilled, highest[node.index]!);
+  }
+}
+
+/** By node, the highest node at or above it that has one of these limits. Defaults there would serve all beneath it. */
+function highestLimited(nodes: readonly Node[], accounts: readonly Account[]): (Node | undefined)[] {
+  const highest: (Node | undefined)[] = [];
+  for (const node of nodes) {
+    const inherited = node.declared.defaults === undefined ? node.parent && highest[node.parent.index] : undefined;
+    highest.push(inherited ?? (accounts.some((account) => account.limit(node) !== null) ? node : undefined));
+  }
+  return highest;
+}
+
+function lacksDefaults(node: NamespaceNode, keys: readonly string[], holder: Node): Finding {
+  const message = `namespace ${node.name} will refuse pods that do not set ${listOf([...new Set(keys)])}\n` +
+    `add defaults to ${labelOf(holder)}, so that a LimitRange fills them in`;
+  const details = { tenant: node.parent.name, namespace: node.name, cause: `defaults of ${labelOf(holder)}` };
+  return finding("needs-defaults", holder.declared.place, message, details);
+}
+
+/** Flux prunes every quota that it applied before if the output has none. */
+export function* emptyOutput({ ledger: { accounts, tree }, settings }: Case): Generator<Finding> {
+  const isLimited = (node: NamespaceNode): boolean => accounts.values().some((account) => account.limit(node) !== null);
+  if (tree.namespaces.values().some((node) => !node.selected && isLimited(node))) return;
+  if (settings.watcher && tree.tenants.values().some(({ declared }) => declared.selectors.length > 0)) return;
+  const message =
+    "no namespace has a limit, so no quota is rendered\nlist namespaces under a tenant that has a budget or a ceiling";
+  yield finding("empty-output", tree.roots[0]?.declared.place, message);
+}

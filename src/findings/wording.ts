@@ -1,0 +1,10 @@
+/** Joins words as a sentence would, naming the first few: "a, b and 3 more". */
+export function listOf(words: readonly string[], most: number = 4, conjunction: string = "and"): string {
+  const shown = words.length > most + 1 ? [...words.slice(0, most), `${words.length - most} more`] : words;
+  return shown.length < 2 ? shown.join("") : `${shown.slice(0, -1).join(", ")} ${conjunction} ${shown.at(-1)}`;
+}
+
+/** "1 quota", "2 quotas". */
+export function countOf(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}

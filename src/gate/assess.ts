@@ -1,0 +1,115 @@
+import type { Repository } from "../declarations/repository.ts";
+import type { Case, Review } from "../findings/case.ts";
+import { type Change, changesOf } from "../findings/changes.ts";
+import { Comparison } from "../findings/comparison.ts";
+import { applyPolicy, type Ruling } from "../findings/policy.ts";
+import { applyRules } from "../findings/rules.ts";
+import type { Manifests } from "../manifests/render.ts";
+import { type Finding, isError } from "../model/finding.ts";
+import type { Workspace } from "../source/workspace.ts";
+import { type Side, workOut } from "./side.ts";
+import { loadSides, type Sides } from "./sides.ts";
+import { loadUsage } from "./usage.ts";
+
+export interface AssessOptions {
+  /** Files, `-` for standard input. false: none. Absent: those in allot.yaml. */
+  readonly snapshot?: readonly string[] | false;
+  /** A Git ref. false: none. Absent: the one in allot.yaml. */
+  readonly base?: string | false;
+  /** Milliseconds since the epoch. The present by default. */
+  readonly now?: number;
+  /** Given by the gate, which alone holds a change to approvals, verdicts and its committed output. */
+  readonly review?: Review;
+  /**
+   * What the manifests are wanted for; `configured` is to write them if allot.yaml has an `output`, else to print them.
+   * With no purpose they are rendered only if a finding depends on them.
+   */
+  readonly purpose?: "print" | "write" | "configured" | "publish";
+}
+
+/** The outcome of one run, from which every report is made. */
+export interface Assessment extends Case, Ruling {
+  /** No finding is an error. */
+  readonly ok: boolean;
+  /** What the command was pointed at. */
+  readonly repository: Repository;
+  /** Whether `ledger` holds everything that is declared. If not, there are errors and its figures are partial. */
+  readonly isWhole: boolean;
+  /** The base as it was named, and its commit. Absent where there is none, or it has no readable tree. */
+  readonly base?: { readonly ref: string; readonly commit: string };
+  readonly changes: readonly Change[];
+  /** What a reader should know of how the verdict was reached. */
+  readonly notes: readonly string[];
+  /** Present if a purpose was given and the run is ok. */
+  readonly manifests?: Manifests;
+}
+
+/** Reads a workspace, its base and its snapshot, and judges it. Throws a Failure if it cannot run. */
+export async function assess(workspace: Workspace, options: AssessOptions = {}): Promise<Assessment> {
+  const { review, purpose, now = Date.now() } = options;
+  // What is published is already merged: its base is history, and not a target or a source of evidence.
+  const isProposal = purpose !== "publish";
+  const sides = await loadSides(workspace, options.base, isProposal);
+  const { own, head, base, baseRef, baseCommit } = sides;
+  const notes: string[] = [];
+  const usage = await loadUsage({
+    workspace,
+    files: options.snapshot,
+    head,
+    base: isProposal ? base : undefined,
+    notes,
+  });
+
+  const before = base && workOut(base, usage);
+  const after = workOut(head, usage, before?.isWhole ? base!.settings.protectedNamespaces : []);
+  const isComparable = before?.isWhole === true && after.isWhole && sides.conflicts.length === 0;
+  const comparison = isComparable ? new Comparison(after.ledger, before.ledger) : undefined;
+  if (baseRef !== undefined && !before?.isWhole) {
+    notes.push(`The base, ${baseRef}, has no readable tree, so it counts as no base.`);
+  }
+  if (head !== own) notes.push(`The change is behind ${baseRef}, so the result of merging the two was judged.`);
+
+  const judged: Case = {
+    ledger: after.ledger,
+    settings: head.settings,
+    comparison,
+    baseSettings: base?.settings,
+    now,
+    review,
+  };
+  const output = await renderIfNeeded(sides, after, options);
+  const raised = [...sides.conflicts, ...after.findings, ...applyRules(judged, after.isWhole), ...output.findings];
+  const ruling = applyPolicy(raised, judged);
+  const ok = !ruling.findings.some(isError);
+  return {
+    ...judged,
+    ...ruling,
+    ok,
+    repository: own,
+    isWhole: after.isWhole,
+    base: before?.isWhole ? { ref: baseRef!, commit: baseCommit! } : undefined,
+    changes: comparison === undefined ? [] : changesOf(comparison),
+    notes,
+    manifests: ok ? output.manifests : undefined,
+  };
+}
+
+interface Output {
+  readonly manifests?: Manifests;
+  readonly findings: readonly Finding[];
+}
+
+async function renderIfNeeded({ own, head }: Sides, after: Side, { purpose, review }: AssessOptions): Promise<Output> {
+  const holdsOutput = review !== undefined && head.settings.output !== undefined;
+  if (!after.isWhole || !(purpose || holdsOutput || head.templates.length > 0)) return { findings: [] };
+  const { renderManifests } = await import("../manifests/render.ts");
+  // Rendered bytes depend on the repository's own files, whatever its base has gained.
+  const [repository, side] = purpose && head !== own ? [own, workOut(own, undefined)] : [head, after];
+  if (!side.isWhole) return { findings: side.findings };
+  const manifests = renderManifests(side.ledger, repository);
+  const isPrinted = purpose === "print" || (purpose === "configured" && repository.settings.output === undefined);
+  if (manifests.findings.length > 0 || isPrinted) return { manifests, findings: manifests.findings };
+  const { largeShard, staleOutput } = await import("../output/output_rules.ts");
+  const stale = holdsOutput ? await staleOutput(manifests, repository) : [];
+  return { manifests, findings: [...stale, ...largeShard(manifests, repository.settings)] };
+}

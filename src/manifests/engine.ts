@@ -1,0 +1,79 @@
+import Handlebars from "handlebars";
+import { formatSize, LIMITS } from "../limits.ts";
+import type { Context } from "./context.ts";
+import { block, inline, quoted } from "./yaml_text.ts";
+
+export type Template = (context: Context) => string;
+
+/** A field that the context lacks is an error, not an empty string. The output is YAML, so nothing is escaped as HTML. */
+const OPTIONS = { noEscape: true, strict: true } as const;
+const MAX_INDENT = 64;
+/** What each namespace adds to a template's allowance of loop turns. */
+const TURNS_PER_NAMESPACE = 1000;
+
+const WRITERS: Readonly<Record<string, (value: unknown, indent: unknown) => string>> = {
+  quote: quoted,
+  yaml: inline,
+  block: (value: unknown, indent: unknown) => block(value, Math.min(Number(indent) || 0, MAX_INDENT)),
+};
+
+export function compileBuiltIn(text: string): Template {
+  const handlebars = Handlebars.create();
+  handlebars.registerHelper(WRITERS);
+  return handlebars.compile(text, OPTIONS);
+}
+
+/** Compiles a template from the repository, which may be a stranger's: it cannot recurse, print, or run or grow without end. */
+export function compileUntrusted(text: string): Template {
+  const handlebars = Handlebars.create();
+  const program = handlebars.parse(text);
+  new NoPartials().accept(program);
+
+  let [turns, room]: [number, number] = [LIMITS.templateIterations, 0];
+  const measured = (output: string): string => {
+    if (output.length > room) {
+      throw new Error(`it writes more than ${formatSize(LIMITS.templateOutput)} for one namespace`);
+    }
+    return output;
+  };
+  for (const [name, write] of Object.entries(WRITERS)) {
+    handlebars.registerHelper(name, (value: unknown, indent: unknown) => {
+      const output = measured(write(value, indent));
+      room -= output.length;
+      return output;
+    });
+  }
+  const each = handlebars.helpers.each!;
+  handlebars.registerHelper(
+    "each",
+    function (this: unknown, items: unknown, options: Handlebars.HelperOptions): string {
+      const fn: Handlebars.TemplateDelegate = (item: unknown, frame?: Handlebars.RuntimeOptions) => {
+        if (--turns < 0) throw new Error(`its loops take more than ${LIMITS.templateIterations} turns`);
+        return options.fn(item, frame);
+      };
+      return each.call(this, items, options && { ...options, fn });
+    },
+  );
+  handlebars.registerHelper("eq", (one: unknown, other: unknown) => one === other);
+  handlebars.unregisterHelper("log");
+
+  const template = handlebars.compile(program, { ...OPTIONS, knownHelpers: { log: false } });
+  return (context: Context): string => {
+    turns += TURNS_PER_NAMESPACE;
+    room = 2 * LIMITS.templateOutput;
+    const output = template(context, { allowProtoPropertiesByDefault: false, allowProtoMethodsByDefault: false });
+    room = LIMITS.templateOutput;
+    return measured(output);
+  };
+}
+
+class NoPartials extends Handlebars.Visitor {
+  override PartialStatement = refuse;
+  override PartialBlockStatement = refuse;
+  override Decorator = refuse;
+  override DecoratorBlock = refuse;
+}
+
+function refuse(node: hbs.AST.Node): never {
+  throw new Handlebars.Exception("partials and decorators are not supported", node);
+}

@@ -1,0 +1,107 @@
+import { isDeepStrictEqual } from "node:util";
+import { loadAll, YAML11_SCHEMA } from "js-yaml";
+import { GROUP } from "../declarations/kinds.ts";
+import { asMapping, asText, isMapping, type Mapping } from "../documents/value.ts";
+import { LIMITS } from "../limits.ts";
+import { isLabelValue, isQualifiedName } from "../model/names.ts";
+import { parseQuantity } from "../model/quantity.ts";
+import type { Context, QuotaContext } from "./context.ts";
+
+export interface Identified extends Mapping {
+  readonly apiVersion: string;
+  readonly kind: string;
+  readonly metadata: Mapping & { readonly name: string };
+}
+
+/** Reads rendered text as Kubernetes does: as YAML 1.1. */
+export function parseManifests(text: string): unknown[] {
+  return loadAll(text, { schema: YAML11_SCHEMA, maxAliases: 0, maxDepth: LIMITS.depth }).filter((value) =>
+    value !== null
+  );
+}
+
+/** Holds what a repository's own templates write against the model and allot's promises. Throws the first breach. */
+export class Verifier {
+  readonly #seen = new Set<string>();
+
+  /** Returns how many objects the text holds. */
+  admit(text: string, context: Context): number {
+    const objects = parseManifests(text);
+    for (const object of objects) {
+      if (!isIdentified(object)) throw new Error("every object needs apiVersion, kind and metadata.name, as text");
+      const reason = whyRefused(object, context);
+      const id = idOf(
+        object.apiVersion.replace(/\/?v\w+$/, ""),
+        object.kind,
+        object.metadata.namespace,
+        object.metadata.name,
+      );
+      if (reason !== undefined || this.#seen.has(id)) {
+        throw new Error(`${object.kind} ${object.metadata.name} ${reason ?? "is written twice"}`);
+      }
+      this.#seen.add(id);
+    }
+    return objects.length;
+  }
+
+  requireQuotas({ namespace, quotas }: Context): void {
+    const lost = quotas.find(({ name }) => !this.#seen.has(idOf("", "ResourceQuota", namespace, name)));
+    if (lost !== undefined) throw new Error(`it does not write the ResourceQuota ${lost.name}: loop over quotas`);
+  }
+}
+
+function idOf(group: string, kind: string, namespace: unknown, name: string): string {
+  return [group, kind, namespace, name].join(" ");
+}
+
+function isIdentified(object: unknown): object is Identified {
+  return isMapping(object) &&
+    [object.apiVersion, object.kind, asMapping(object.metadata).name].every((text) => typeof text === "string");
+}
+
+function whyRefused(object: Identified, context: Context): string | undefined {
+  const { apiVersion, kind, metadata } = object;
+  // kustomize and kubectl would open a list, and find in it what was never looked at here.
+  if (kind.endsWith("List") || "items" in object) return "is a list: write its items as documents";
+  if (apiVersion.startsWith(`${GROUP}/`)) return "is of a kind that only declarations may make";
+  const [labels, annotations] = [asMapping(metadata.labels), asMapping(metadata.annotations)];
+  for (const [key, value] of [...Object.entries(labels), ...Object.entries(annotations)]) {
+    if (typeof value !== "string") return `has a value for ${key} that is not text: write it with quote`;
+    if (!isQualifiedName(key) || (key in labels && !isLabelValue(value))) {
+      return `has a label or annotation that Kubernetes refuses: ${key}`;
+    }
+  }
+  if ("app.kubernetes.io/instance" in labels) {
+    return "has the label app.kubernetes.io/instance, by which Argo CD claims objects";
+  }
+  if (kind === "Namespace") return whyPrunable(annotations);
+  if (kind !== "ResourceQuota") return undefined;
+  const expected = context.quotas.find(({ name }) => name === metadata.name);
+  if (expected === undefined || metadata.namespace !== context.namespace || apiVersion !== "v1") {
+    return "is not one of this namespace's quotas: take its name from quotas, and its namespace from namespace";
+  }
+  return hasSpec(asMapping(object.spec), expected)
+    ? undefined
+    : "differs from the model's: write its spec with {{block spec 2}}";
+}
+
+function whyPrunable(annotations: Mapping): string | undefined {
+  const options = String(annotations["argocd.argoproj.io/sync-options"]).split(",").map((option) => option.trim());
+  const isProtected = annotations["kustomize.toolkit.fluxcd.io/prune"] === "disabled" &&
+    options.includes("Prune=false") && options.includes("Delete=false");
+  return isProtected ? undefined : "could be pruned: annotate it with kustomize.toolkit.fluxcd.io/prune: disabled " +
+    "and argocd.argoproj.io/sync-options: Prune=false,Delete=false";
+}
+
+function hasSpec(spec: Mapping, { spec: expected }: QuotaContext): boolean {
+  const byValue = (fields: Mapping): Mapping => ({
+    ...fields,
+    hard: Object.fromEntries(
+      Object.entries(asMapping(fields.hard)).map(([key, text]) => {
+        const quantity = parseQuantity(asText(text) ?? "");
+        return [key, typeof quantity === "string" ? undefined : quantity.value];
+      }),
+    ),
+  });
+  return isDeepStrictEqual(byValue(spec), byValue(expected));
+}

@@ -1,0 +1,28 @@
+import { Failure } from "../failure.ts";
+import { layOut } from "../manifests/layout.ts";
+import type { Manifests } from "../manifests/render.ts";
+import type { Finding } from "../model/finding.ts";
+import { FolderStore } from "../source/folder_store.ts";
+import { describeObstacles, massRemoval, type Plan, planOutput } from "./plan.ts";
+import { lockFolder, writeFolder } from "./write_folder.ts";
+
+export interface Update {
+  readonly plan: Plan;
+  /** Why the plan was not carried out. */
+  readonly refusal?: Finding;
+}
+
+/** Makes a folder hold these manifests, touching only allot's own files, and of those only the ones that change. */
+export async function updateFolder(
+  out: string,
+  manifests: Manifests,
+  shards: number,
+  allowRemoval: boolean,
+): Promise<Update> {
+  using _lock = await lockFolder(out);
+  const plan = await planOutput(new FolderStore(out), "", layOut(manifests, shards));
+  if (plan.obstacles.length > 0) throw new Failure(describeObstacles(plan, out));
+  const refusal = allowRemoval ? undefined : massRemoval(plan);
+  if (refusal === undefined) writeFolder(out, plan);
+  return { plan, refusal };
+}

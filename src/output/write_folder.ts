@@ -1,0 +1,122 @@
+import { dirname, join } from "node:path";
+import { Failure, reasonOf } from "../failure.ts";
+import type { Plan } from "./plan.ts";
+
+/** Inside the output, so that it is on the same file system and under the same permission. */
+const STAGING = ".allot-staging";
+/** Exists from the moment when everything is staged. It lists the top-level entries that are to be replaced. */
+const JOURNAL = "journal";
+
+/**
+ * Carries out a plan. Every top-level entry that changes is first built anew beside the old one, with hard links to the
+ * files that stay, so a full disk or a kill leaves the old output whole. A few renames then put the new entries in place.
+ */
+export function writeFolder(out: string, { write, remove }: Plan): void {
+  const touched = new Set([...write.keys(), ...remove]);
+  const entries = [...new Set([...touched].map((path) => path.split("/", 1)[0]!))];
+  if (entries.length === 0) return;
+  const staging = join(out, STAGING);
+  try {
+    Deno.mkdirSync(join(staging, "new"), { recursive: true });
+    Deno.mkdirSync(join(staging, "old"));
+    Deno.writeTextFileSync(join(staging, ".gitignore"), "*\n");
+    for (const entry of entries) carryOver(out, join(staging, "new"), entry, touched);
+    for (const folder of new Set([...write.keys()].map(dirname))) {
+      Deno.mkdirSync(join(staging, "new", folder), { recursive: true });
+    }
+    for (const [path, text] of write) Deno.writeTextFileSync(join(staging, "new", path), text, { createNew: true });
+    Deno.writeTextFileSync(join(staging, `${JOURNAL}.part`), entries.join("\n"));
+    holdingSignals(() => {
+      Deno.renameSync(join(staging, `${JOURNAL}.part`), join(staging, JOURNAL));
+      swap(out, entries);
+    });
+  } catch (error) {
+    throw new Failure(`cannot write ${out}: ${reasonOf(error)}; the old output is unchanged`);
+  } finally {
+    recoverFolder(out);
+  }
+}
+
+/** Takes the folder for this process alone, and undoes whatever a killed run left half done. */
+export async function lockFolder(out: string): Promise<Disposable> {
+  try {
+    Deno.mkdirSync(out, { recursive: true });
+    // Windows cannot open a folder.
+    const folder = Deno.build.os === "windows" ? undefined : Deno.openSync(out);
+    await folder?.lock(true).catch(() => {/* Some network file systems have no locks. */});
+    recoverFolder(out);
+    return { [Symbol.dispose]: () => folder?.close() };
+  } catch (error) {
+    throw new Failure(`cannot write ${out}: ${reasonOf(error)}`);
+  }
+}
+
+/** Links all that stays of an entry into `to`. A folder is made only if something is put in it, or it was empty. */
+function carryOver(from: string, to: string, path: string, touched: ReadonlySet<string>, isFolder?: boolean): void {
+  if (touched.has(path) || !(isFolder ?? infoOf(join(from, path))?.isDirectory)) return;
+  const entries = [...Deno.readDirSync(join(from, path))];
+  const files = entries.filter(({ name, isDirectory }) => !isDirectory && !touched.has(`${path}/${name}`));
+  if (files.length > 0 || entries.length === 0) Deno.mkdirSync(join(to, path), { recursive: true });
+  for (const { name, isSymlink } of files) link(join(from, path, name), join(to, path, name), isSymlink);
+  for (const { name, isDirectory } of entries) carryOver(from, to, `${path}/${name}`, touched, isDirectory);
+}
+
+function link(from: string, to: string, isSymlink: boolean): void {
+  if (isSymlink) return Deno.symlinkSync(Deno.readLinkSync(from), to);
+  try {
+    Deno.linkSync(from, to);
+  } catch {
+    // Not every file system has hard links.
+    Deno.copyFileSync(from, to);
+  }
+}
+
+function swap(out: string, entries: readonly string[]): void {
+  const [fresh, old] = [join(out, STAGING, "new"), join(out, STAGING, "old")];
+  for (const entry of entries) {
+    if (infoOf(join(out, entry)) !== undefined) Deno.renameSync(join(out, entry), join(old, entry));
+    else Deno.writeTextFileSync(join(old, `${entry}.absent`), "");
+    if (infoOf(join(fresh, entry)) !== undefined) Deno.renameSync(join(fresh, entry), join(out, entry));
+  }
+  Deno.removeSync(join(out, STAGING, JOURNAL));
+}
+
+/** Puts the old entries back if a swap was begun and not finished, and clears the staging folder away. */
+function recoverFolder(out: string): void {
+  const staging = join(out, STAGING);
+  const info = infoOf(staging);
+  if (info === undefined) return;
+  // A pull request can commit this folder, so nothing in it is trusted to be what allot left there.
+  const isOurs = info.isDirectory && infoOf(join(staging, "old"))?.isDirectory &&
+    infoOf(join(staging, JOURNAL))?.isFile;
+  for (const entry of isOurs ? Deno.readTextFileSync(join(staging, JOURNAL)).split("\n") : []) {
+    const old = join(staging, "old", entry);
+    if (!/^(kustomization\.yaml|namespaces|watcher|shard-\d+)$/.test(entry)) continue;
+    if (infoOf(old) === undefined && infoOf(`${old}.absent`) === undefined) continue;
+    if (infoOf(join(out, entry)) !== undefined) Deno.removeSync(join(out, entry), { recursive: true });
+    if (infoOf(old) !== undefined) Deno.renameSync(old, join(out, entry));
+  }
+  if (isOurs) Deno.removeSync(join(staging, JOURNAL));
+  Deno.removeSync(staging, { recursive: true });
+}
+
+function infoOf(path: string): Deno.FileInfo | undefined {
+  try {
+    return Deno.lstatSync(path);
+  } catch (error) {
+    if (error instanceof Deno.errors.NotFound || error instanceof Deno.errors.NotADirectory) return undefined;
+    throw error;
+  }
+}
+
+/** Ctrl-C or a cancelled job cannot stop the action half-way. */
+function holdingSignals(action: () => void): void {
+  const signals: Deno.Signal[] = Deno.build.os === "windows" ? ["SIGINT"] : ["SIGINT", "SIGTERM", "SIGHUP"];
+  const hold = (): void => {};
+  for (const signal of signals) Deno.addSignalListener(signal, hold);
+  try {
+    action();
+  } finally {
+    for (const signal of signals) Deno.removeSignalListener(signal, hold);
+  }
+}

@@ -1,0 +1,86 @@
+/** Reports that CI systems show beside the line to change. Their paths run from the top of the repository. */
+import { createHash } from "node:crypto";
+import { posix } from "node:path";
+import { isBuiltIn } from "../declarations/built_in.ts";
+import { SETTINGS_FILE } from "../declarations/settings.ts";
+import type { Assessment } from "../gate/assess.ts";
+import { type Finding, isError } from "../model/finding.ts";
+import type { Position } from "../model/place.ts";
+import { VERSION } from "../version.ts";
+import { groupByCause, headlineOf, printable, tally } from "./groups.ts";
+
+/** A finding about the whole run is shown on the settings, since these systems drop one that has no file. */
+function locate({ place }: Finding, dir: string): Position & { readonly path: string } {
+  const own = place === undefined || isBuiltIn(place) ? undefined : place;
+  return { path: posix.join(dir, own?.file ?? SETTINGS_FILE), ...own?.position ?? { line: 1, column: 1 } };
+}
+
+/** GitHub shows few annotations, so there is one for each cause. */
+export function githubAnnotations({ ok, findings, waived, notes }: Assessment, dir: string): string {
+  const data = (text: string): string =>
+    text.split("\n").map(printable).join("\n").replace(/[%\n]/g, encodeURIComponent);
+  const property = (text: string): string => data(text).replace(/[:,]/g, encodeURIComponent);
+  const annotations = groupByCause(findings).map(([first, ...others]) => {
+    const { path, line, column } = locate(first, dir);
+    const related = others.slice(0, 10).map((other) => `also ${other.code}: ${headlineOf(other)}`);
+    const more = others.length > related.length ? [`and ${others.length - related.length} more`] : [];
+    const title = property(`allot ${first.code}${first.inherited ? " (inherited)" : ""}`);
+    return `::${first.severity} file=${property(path)},line=${line},col=${column},title=${title}::` +
+      data([first.message, ...related, ...more].join("\n"));
+  });
+  const verdict = `allot: ${[ok ? "passed" : "failed", tally(findings, waived.length)].filter(Boolean).join(", ")}`;
+  return [...annotations, ...notes.map((note) => `::notice title=allot::${data(note)}`), verdict, ""].join("\n");
+}
+
+/** GitLab's code quality report. */
+export function codeQuality({ findings }: Assessment, dir: string): object[] {
+  const fingerprintOf = fingerprinter(dir);
+  return findings.map((finding) => {
+    const { path, line } = locate(finding, dir);
+    return {
+      description: printable(finding.message.replaceAll("\n", "; ")),
+      check_name: finding.code,
+      fingerprint: fingerprintOf(finding),
+      severity: isError(finding) ? "blocker" : "minor",
+      location: { path, lines: { begin: line } },
+    };
+  });
+}
+
+export function sarif({ findings }: Assessment, dir: string): object {
+  const codes = [...new Set(findings.map(({ code }) => code))];
+  const fingerprintOf = fingerprinter(dir);
+  const results = findings.map((finding) => {
+    const { path, line, column } = locate(finding, dir);
+    const artifactLocation = { uri: path.split("/").map(encodeURIComponent).join("/") };
+    return {
+      ruleId: finding.code,
+      ruleIndex: codes.indexOf(finding.code),
+      level: finding.severity,
+      // In SARIF's plain text, brackets make links and braces make placeholders.
+      message: { text: finding.message.replace(/[\\[\]]/g, "\\$&").replace(/[{}]/g, "$&$&") },
+      locations: [{ physicalLocation: { artifactLocation, region: { startLine: line, startColumn: column } } }],
+      partialFingerprints: { "allot/v1": fingerprintOf(finding) },
+    };
+  });
+  const driver = {
+    name: "allot",
+    version: VERSION,
+    rules: codes.map((id) => ({ id, shortDescription: { text: id } })),
+  };
+  return {
+    $schema: "https://json.schemastore.org/sarif-2.1.0.json",
+    version: "2.1.0",
+    runs: [{ tool: { driver }, results }],
+  };
+}
+
+/** Gives each finding an identity that outlasts a change of its figures or its line, and that no other in the run has. */
+function fingerprinter(dir: string): (finding: Finding) => string {
+  const counts = new Map<string, number>();
+  return ({ code, tenant, namespace, resource, place }: Finding): string => {
+    const identity = JSON.stringify([dir, code, tenant ?? place?.file, namespace, resource]);
+    counts.set(identity, (counts.get(identity) ?? 0) + 1);
+    return createHash("sha256").update(identity + counts.get(identity)).digest("hex");
+  };
+}

@@ -1,0 +1,49 @@
+import { countOf } from "../findings/wording.ts";
+import { type Finding, isError } from "../model/finding.ts";
+
+/** Findings of one cause and severity. The first stands for them all. */
+export type Group = readonly [Finding, ...Finding[]];
+
+export function groupByCause(findings: readonly Finding[]): Group[] {
+  const groups = Map.groupBy(findings, (each) => each.cause === undefined ? each : `${each.severity} ${each.cause}`);
+  return [...groups.values()] as [Finding, ...Finding[]][];
+}
+
+export interface Folded {
+  readonly shown: readonly Group[];
+  /** What is left out, such as "12 more zero-share warnings". */
+  readonly more: readonly string[];
+}
+
+/** Groups findings, and keeps the first few groups of each code. */
+export function fold(findings: readonly Finding[], most: Readonly<Record<Finding["severity"], number>>): Folded {
+  const kinds = Map.groupBy(groupByCause(findings), ([{ code, severity }]) => `${code} ${severity}`);
+  const shown: Group[] = [];
+  const more: string[] = [];
+  for (const [kind, groups] of kinds) {
+    const hidden = groups.splice(most[groups[0]![0].severity]).reduce((sum, group) => sum + group.length, 0);
+    for (const group of groups) shown.push(group);
+    if (hidden > 0) more.push(countOf(hidden, `more ${kind}`));
+  }
+  return { shown, more };
+}
+
+export function headlineOf({ message }: Finding): string {
+  return message.split("\n", 1)[0]!;
+}
+
+/** "2 errors, 1 warning, 3 waived", leaving out what there is none of. */
+export function tally(findings: readonly Finding[], waived: number): string {
+  const errors = findings.filter(isError).length;
+  const warnings = findings.length - errors;
+  return [errors && countOf(errors, "error"), warnings && countOf(warnings, "warning"), waived && `${waived} waived`]
+    .filter(Boolean).join(", ");
+}
+
+/** Users' text cannot move the cursor, start a line or reverse what follows. */
+export function printable(text: string): string {
+  return text.replace(
+    /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu,
+    (character) => `\\u{${character.codePointAt(0)!.toString(16)}}`,
+  );
+}

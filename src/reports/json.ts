@@ -1,0 +1,97 @@
+/** The JSON that commands print. Its fields are public: they may be added to, and never changed. */
+import type { Change } from "../findings/changes.ts";
+import type { Assessment } from "../gate/assess.ts";
+import type { Code, Finding, Severity } from "../model/finding.ts";
+import { formatAmount } from "../model/key.ts";
+import { type Figures, figuresOf } from "../model/ledger.ts";
+import { namespacesOf } from "../model/tree.ts";
+
+export interface FindingJson {
+  readonly code: Code;
+  readonly severity: Severity;
+  readonly message: string;
+  /** Relative to DIR. */
+  readonly file?: string;
+  readonly line?: number;
+  readonly column?: number;
+  readonly tenant?: string;
+  readonly namespace?: string;
+  readonly resource?: string;
+  readonly excess?: string;
+  /** The largest budget that would pass. */
+  readonly fits?: string;
+  readonly inherited?: boolean;
+}
+
+export interface CheckJson {
+  readonly ok: boolean;
+  readonly findings: readonly FindingJson[];
+  readonly changes: readonly Change[];
+  readonly waived?: readonly (FindingJson & { readonly reason: string })[];
+  readonly base?: string;
+  readonly notes?: readonly string[];
+}
+
+export function findingJson(finding: Finding): FindingJson {
+  const { code, severity, message, place, tenant, namespace, resource, excess, fits, inherited } = finding;
+  const amount = (value: bigint | undefined): string | undefined =>
+    value === undefined ? undefined : formatAmount(resource ?? "", value);
+  const where = { file: place?.file, ...place?.position, tenant, namespace, resource };
+  return { code, severity, message, ...where, excess: amount(excess), fits: amount(fits), inherited };
+}
+
+export function checkJson({ ok, findings, changes, waived, base, notes }: Assessment): CheckJson {
+  return {
+    ok,
+    findings: findings.map(findingJson),
+    changes,
+    waived: waived.length === 0
+      ? undefined
+      : waived.map(({ finding, waiver }) => ({ ...findingJson(finding), reason: waiver.reason })),
+    base: base?.commit,
+    notes: notes.length === 0 ? undefined : notes,
+  };
+}
+
+export interface TenantJson {
+  readonly name: string;
+  readonly parent?: string;
+  readonly sharing: string;
+  readonly namespaces: readonly string[];
+  readonly resources: Readonly<Record<string, Figures>>;
+}
+
+export interface NamespaceJson {
+  readonly name: string;
+  readonly tenant: string;
+  readonly selected?: boolean;
+  readonly resources: Readonly<Record<string, Figures>>;
+}
+
+export interface TreeJson {
+  readonly tenants: readonly TenantJson[];
+  readonly namespaces: readonly NamespaceJson[];
+}
+
+export function treeJson({ ledger }: Assessment): TreeJson {
+  const { tenants, namespaces } = ledger.tree;
+  return {
+    tenants: [...tenants.values()].map((tenant) => ({
+      name: tenant.name,
+      parent: tenant.parent?.name,
+      sharing: tenant.sharing,
+      namespaces: namespacesOf(tenant).map(({ name }) => name),
+      resources: figuresOf(ledger, tenant),
+    })),
+    namespaces: [...namespaces.values()].map((node) => ({
+      name: node.name,
+      tenant: node.parent.name,
+      selected: node.selected || undefined,
+      resources: figuresOf(ledger, node),
+    })),
+  };
+}
+
+export function jsonText(value: unknown): string {
+  return `${JSON.stringify(value, null, 2)}\n`;
+}

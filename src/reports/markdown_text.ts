@@ -1,0 +1,56 @@
+/** Pieces of Markdown. Users' text goes only inside code, where nothing is a link, a mention, an image or HTML. */
+import { printable } from "./groups.ts";
+
+const MAX_INLINE = 300;
+const MAX_FENCED = 2000;
+
+export function code(text: string): string {
+  const line = printable(clipped(text.replaceAll("\n", " "), MAX_INLINE));
+  const ticks = fenceFor(line, 1);
+  const gap = ticks.length > 1 ? " " : "";
+  return `${ticks}${gap}${line}${gap}${ticks}`;
+}
+
+export function fenced(text: string): string {
+  const lines = clipped(text, MAX_FENCED).split("\n").map(printable).join("\n");
+  const fence = fenceFor(lines, 3);
+  return `${fence}text\n${lines}\n${fence}`;
+}
+
+function clipped(text: string, most: number): string {
+  return text.length > most ? `${text.slice(0, most).toWellFormed()}…` : text;
+}
+
+/** More backticks than any run in the text. */
+function fenceFor(text: string, least: number): string {
+  return "`".repeat(Math.max(least, ...(text.match(/`+/g) ?? []).map((run) => run.length + 1)));
+}
+
+/** Joins as many whole pieces as fit, and says how many did not. */
+export function within(pieces: readonly string[], room: number, separator: string): string {
+  let count = 0;
+  for (; count < pieces.length && (room -= pieces[count]!.length + separator.length) >= 0; count++);
+  const more = count < pieces.length
+    ? `\n\n${pieces.length - count} more are left out; \`allot check --all\` lists them.`
+    : "";
+  return pieces.slice(0, count).join(separator) + more;
+}
+
+/** Nothing if there are no rows. Columns after the second hold figures. */
+export function table(
+  title: string,
+  titles: readonly string[],
+  rows: readonly (readonly string[])[],
+  room: number,
+): string {
+  if (rows.length === 0) return "";
+  const line = (cells: readonly string[]): string =>
+    `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`;
+  const rule = line(titles.map((_, i) => i < 2 ? "---" : "--:"));
+  return `### ${title}\n\n${line(titles)}\n${rule}\n${within(rows.map(line), room, "\n")}`;
+}
+
+/** A part that opens on a click. Nothing if it has no body. */
+export function section(title: string, body: string): string {
+  return body === "" ? "" : `<details>\n<summary>${title}</summary>\n\n${body}\n\n</details>`;
+}

@@ -1,0 +1,67 @@
+import type { Change } from "../findings/changes.ts";
+import { countOf } from "../findings/wording.ts";
+import type { Assessment } from "../gate/assess.ts";
+import { type Finding, isError } from "../model/finding.ts";
+import { fold, type Group, headlineOf, printable, tally } from "./groups.ts";
+import { columns, type Style } from "./style.ts";
+
+const GROUPS_SHOWN = { error: 50, warning: 5 };
+const RELATED_SHOWN = 3;
+const CHANGES_SHOWN = 40;
+
+/** Findings for people, each group followed by an empty line. Unless `all` is set, repeats are folded. */
+export function findingsText(findings: readonly Finding[], style: Style, all: boolean = false): string {
+  const { shown, more } = fold(findings, all ? { error: Infinity, warning: Infinity } : GROUPS_SHOWN);
+  const blocks = shown.map((group) => groupText(group, style, all ? Infinity : RELATED_SHOWN));
+  if (more.length > 0) blocks.push(style.colours.dim(`and ${more.join(", ")}; --all lists them`));
+  return blocks.map((block) => `${block}\n\n`).join("");
+}
+
+function groupText(group: Group, { colours }: Style, most: number): string {
+  const [first] = group;
+  const paint = isError(first) ? colours.red : colours.yellow;
+  const label = colours.bold(paint(`${first.severity} ${first.code}${first.inherited ? " (inherited)" : ""}`));
+  const lines = [first.place ? `${label}: ${colours.cyan(printable(String(first.place)))}` : `${label}:`];
+  for (const line of first.message.split("\n")) lines.push(`  ${printable(line)}`);
+  for (const other of group.slice(1, 1 + most)) {
+    const place = other.place && other.place !== first.place ? ` (${other.place})` : "";
+    lines.push(
+      colours.dim(
+        printable(`  also${other.code === first.code ? "" : ` ${other.code}`}: ${headlineOf(other)}${place}`),
+      ),
+    );
+  }
+  if (group.length > 1 + most) lines.push(colours.dim(`  and ${group.length - 1 - most} more; --all lists them`));
+  return lines.join("\n");
+}
+
+/** The report of `allot check`. */
+export function checkText(assessment: Assessment, style: Style, all: boolean): string {
+  return changesText(assessment.changes, all) + findingsText(assessment.findings, style, all) +
+    verdictText(assessment, style);
+}
+
+/** The notes, and one line with the verdict. */
+export function verdictText({ ok, ledger, findings, waived, notes }: Assessment, { colours }: Style): string {
+  const { tenants, namespaces } = ledger.tree;
+  const size = `${countOf(tenants.size, "tenant")}, ${countOf(namespaces.size, "namespace")}`;
+  const verdict = ok ? `${colours.green(colours.bold("passed"))}: ${size}` : `${colours.red(colours.bold("failed"))}`;
+  const counts = tally(findings, waived.length);
+  return [...notes.map(printable), counts === "" ? verdict : `${verdict}${ok ? ";" : ":"} ${counts}`, ""].join("\n");
+}
+
+function changesText(changes: readonly Change[], all: boolean): string {
+  if (changes.length === 0) return "";
+  const shown = all ? changes : changes.slice(0, CHANGES_SHOWN);
+  const rows = shown.map((
+    { namespace, resource, before = "unlimited", after = "unlimited" },
+  ) => [`  ${namespace}`, resource, before, "→", after]);
+  const more = shown.length < changes.length ? [`  and ${changes.length - shown.length} more; --all lists them`] : [];
+  return [
+    `${countOf(changes.length, "limit")} ${changes.length === 1 ? "changes" : "change"}:`,
+    ...columns(rows, [2]),
+    ...more,
+    "",
+    "",
+  ].join("\n");
+}

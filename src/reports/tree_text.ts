@@ -1,0 +1,56 @@
+import type { Account } from "../model/account.ts";
+import { figuresOf, type Ledger } from "../model/ledger.ts";
+import { min } from "../model/limit.ts";
+import type { Node } from "../model/tree.ts";
+import { columns, type Style } from "./style.ts";
+
+const BAR_WIDTH = 20n;
+
+export interface TreeView {
+  /** Canonical keys. All by default. */
+  readonly keys?: readonly string[];
+  readonly showsNamespaces: boolean;
+}
+
+/** The hierarchy, with a row for each limit of each node, and on a terminal a bar. */
+export function treeText(ledger: Ledger, view: TreeView, style: Style): string {
+  const { colours } = style;
+  const rows = [["NAME", "RESOURCE", "LIMIT", "PROMISED", "USED", "AVAILABLE"].map(colours.dim)];
+  const isShown = (node: Node): boolean => view.showsNamespaces || node.kind === "tenant";
+  /** By node, the lines that run down beside its members. */
+  const margins: string[] = [];
+  for (const node of ledger.tree.nodes.filter(isShown)) {
+    const above = node.parent === undefined ? "" : margins[node.parent.index]!;
+    const isLast = node.parent?.members.findLast(isShown) === node;
+    const margin = margins[node.index] = node.parent === undefined ? "" : above + (isLast ? "   " : "│  ");
+    const title = colours.dim(node.parent === undefined ? "" : above + (isLast ? "└─ " : "├─ ")) + titleOf(node, style);
+    const beneath = colours.dim(margin + (node.kind === "tenant" && node.members.some(isShown) ? "│" : ""));
+    const figures = Object.entries(figuresOf(ledger, node)).filter(([key]) => view.keys?.includes(key) ?? true);
+    if (figures.length === 0) rows.push([title, colours.dim("no limits")]);
+    figures.forEach(([key, { limit = "-", promised = "", used, available = "-" }], i) => {
+      const account = ledger.accounts.get(key)!;
+      const known = account.isKnown(node) ? used : account.used(node) === 0n ? "?" : `${used}+?`;
+      const bar = style.isTerminal ? [barOf(account, node, style)] : [];
+      rows.push([i === 0 ? title : beneath, key, limit, promised, known, available, ...bar]);
+    });
+  }
+  const legend = style.isTerminal ? [colours.dim("█ used  ▒ reserved  ░ free  ? not in the snapshot")] : [];
+  return [...columns(rows, [2, 3, 4, 5]), ...legend, ""].join("\n");
+}
+
+function titleOf(node: Node, { colours }: Style): string {
+  if (node.kind === "namespace") return `ns/${node.name}${node.selected ? colours.dim(" (selected)") : ""}`;
+  return colours.bold(node.name) + (node.sharing === "Split" ? "" : colours.dim(` (${node.sharing})`));
+}
+
+function barOf(account: Account, node: Node, { colours }: Style): string {
+  const limit = account.limit(node);
+  if (limit === null || limit === 0n) return "";
+  const cells = (amount: bigint): number => Number(min((amount * BAR_WIDTH + limit / 2n) / limit, BAR_WIDTH));
+  const [used, held] = [cells(account.used(node)), cells(account.load(node))];
+  const percent = account.used(node) * 100n / limit;
+  const paint = percent >= 100n ? colours.red : percent >= 90n ? colours.yellow : colours.green;
+  return `${paint("█".repeat(used))}${"▒".repeat(held - used)}${
+    colours.dim("░".repeat(Number(BAR_WIDTH) - held))
+  } ${percent}%`;
+}
