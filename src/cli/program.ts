@@ -5,6 +5,7 @@ import { VERSION } from "../version.ts";
 import { addCheck } from "./check.ts";
 import { examples } from "./options.ts";
 import { addRender } from "./render.ts";
+import { addSchema } from "./schema.ts";
 import { EXIT, stderr, stdout } from "./terminal.ts";
 import { addTree } from "./tree.ts";
 
@@ -13,6 +14,7 @@ const COMMANDS: readonly ((program: Command) => void)[] = [
   addRender,
   addCheck,
   addTree,
+  addSchema,
 ];
 
 export function createProgram(): Command {

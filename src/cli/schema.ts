@@ -1,0 +1,16 @@
+import { Argument, type Command } from "commander";
+import { examples } from "./options.ts";
+import { stdout } from "./terminal.ts";
+
+export function addSchema(program: Command): void {
+  program.command("schema").description("print the JSON Schema that editors complete and check files with")
+    .addArgument(
+      new Argument("[SUBJECT]", "documents for tenants/ and policies/, settings for allot.yaml")
+        .choices(["documents", "settings"]).default("documents"),
+    )
+    .addHelpText("after", examples("allot schema > allot.schema.json", "allot schema settings"))
+    .action(async (subject: "documents" | "settings") => {
+      const { editorSchema } = await import("../declarations/editor_schema.ts");
+      stdout.write(`${JSON.stringify(editorSchema(subject), null, 2)}\n`);
+    });
+}
