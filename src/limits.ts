@@ -22,8 +22,10 @@ export const LIMITS = {
   /** For all namespaces. */
   totalOutput: 256 * MIB,
   expressionLength: 4096,
-  /** For one rule and one tenant. */
-  ruleCost: 100_000,
+  /** For one Check and one tenant. */
+  ruleCost: 1_000_000,
+  /** For all rules in one run of the gate, and 2,000 more for each tenant. */
+  totalRuleCost: 3_000_000,
 } as const;
 
 export function formatSize(bytes: number): string {

@@ -1,4 +1,4 @@
-import type { Declarations, Named } from "../model/declared.ts";
+import type { Check, Declarations, Named } from "../model/declared.ts";
 import { type Finding, finding } from "../model/finding.ts";
 import type { Kind } from "./kinds.ts";
 import type { Declaration } from "./read_declaration.ts";
@@ -34,7 +34,15 @@ export function collectDeclarations(
     }
   }
   for (const { kind, declared } of builtIn) {
-    if (!byKind[kind].has(declared.name)) byKind[kind].set(declared.name, declared);
+    const own = kind === "Check" ? all.checks.get(declared.name) : undefined;
+    if (kind === "Check" && own !== undefined) byKind[kind].set(declared.name, tuned(declared, own));
+    else if (!byKind[kind].has(declared.name)) byKind[kind].set(declared.name, declared);
   }
   return all;
+}
+
+/** A Check that has nothing but params keeps the rules of the built-in one that it replaces. */
+function tuned(builtIn: Check, own: Check): Check {
+  if (own.rules.length > 0 || own.controllerName !== undefined || Object.keys(own.params).length === 0) return own;
+  return { ...own, rules: builtIn.rules, params: { ...builtIn.params, ...own.params } };
 }

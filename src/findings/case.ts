@@ -9,6 +9,8 @@ export interface Case {
   /** Absent with no base, or one with no readable tree. */
   readonly comparison?: Comparison;
   readonly baseSettings?: Settings;
+  /** The files under templates/ that differ from the base's. */
+  readonly changedTemplates?: readonly string[];
   /** Milliseconds since the epoch. */
   readonly now: number;
   /** What people and outside systems have said of the change. Only the gate asks for it. */

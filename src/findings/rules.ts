@@ -1,6 +1,9 @@
+import { isBuiltIn } from "../declarations/built_in.ts";
 import type { Finding } from "../model/finding.ts";
+import type { Ledger } from "../model/ledger.ts";
 import { limitRemoved, newRoot } from "./base_rules.ts";
 import { budgetFindings } from "./budget_rules.ts";
+import { exceedsCapacity } from "./capacity_rules.ts";
 import type { Case } from "./case.ts";
 import { declarationFindings } from "./declaration_rules.ts";
 import { emptyOutput, needsDefaults, needsWatcher, unusableBudget, zeroShare } from "./quota_rules.ts";
@@ -12,6 +15,7 @@ type Rule = (judged: Case) => Iterable<Finding>;
 const WHOLE_TREE_RULES: readonly Rule[] = [
   newRoot,
   limitRemoved,
+  exceedsCapacity,
   needsWatcher,
   emptyOutput,
   usageUnknown,
@@ -24,7 +28,17 @@ const WHOLE_TREE_RULES: readonly Rule[] = [
 ];
 
 /** Runs every rule that the state of the tree allows. */
-export function applyRules(judged: Case, isWhole: boolean): Finding[] {
+export async function applyRules(judged: Case, isWhole: boolean): Promise<Finding[]> {
   const rules: Rule[] = [declarationFindings, () => budgetFindings(judged, !isWhole), staleSnapshot];
+  if (isWhole && [judged.ledger, judged.comparison?.base].some(hasChecks)) {
+    rules.push((await import("./check_rules.ts")).checkFindings);
+  }
   return [...rules, ...isWhole ? WHOLE_TREE_RULES : []].flatMap((rule) => [...rule(judged)]);
+}
+
+function hasChecks(ledger: Ledger | undefined): boolean {
+  if (ledger === undefined) return false;
+  const { tenants, checks } = ledger.tree.declarations;
+  return checks.values().some(({ place }) => !isBuiltIn(place)) ||
+    tenants.values().some((tenant) => tenant.checks.length > 0);
 }

@@ -1,5 +1,7 @@
 import type { Repository } from "../declarations/repository.ts";
+import { type Approval, approvalsOf, needsApproval } from "../findings/approvals.ts";
 import type { Case, Review } from "../findings/case.ts";
+import { type ChangeClass, classOf } from "../findings/change_class.ts";
 import { type Change, changesOf } from "../findings/changes.ts";
 import { Comparison } from "../findings/comparison.ts";
 import { applyPolicy, type Ruling } from "../findings/policy.ts";
@@ -38,6 +40,10 @@ export interface Assessment extends Case, Ruling {
   /** The base as it was named, and its commit. Absent where there is none, or it has no readable tree. */
   readonly base?: { readonly ref: string; readonly commit: string };
   readonly changes: readonly Change[];
+  /** Absent where nothing was compared. */
+  readonly changeClass?: ChangeClass;
+  /** Those that the change needs, whether given or lacking. */
+  readonly approvals: readonly Approval[];
   /** What a reader should know of how the verdict was reached. */
   readonly notes: readonly string[];
   /** Present if a purpose was given and the run is ok. */
@@ -69,16 +75,25 @@ export async function assess(workspace: Workspace, options: AssessOptions = {}):
   }
   if (head !== own) notes.push(`The change is behind ${baseRef}, so the result of merging the two was judged.`);
 
+  const changedTemplates = base && templatesChanged(head, base);
   const judged: Case = {
     ledger: after.ledger,
     settings: head.settings,
     comparison,
     baseSettings: base?.settings,
+    changedTemplates,
     now,
     review,
   };
+  const approvals = approvalsOf(judged);
   const output = await renderIfNeeded(sides, after, options);
-  const raised = [...sides.conflicts, ...after.findings, ...applyRules(judged, after.isWhole), ...output.findings];
+  const raised = [
+    sides.conflicts,
+    after.findings,
+    await applyRules(judged, after.isWhole),
+    needsApproval(approvals, judged),
+    output.findings,
+  ].flat();
   const ruling = applyPolicy(raised, judged);
   const ok = !ruling.findings.some(isError);
   return {
@@ -89,9 +104,19 @@ export async function assess(workspace: Workspace, options: AssessOptions = {}):
     isWhole: after.isWhole,
     base: before?.isWhole ? { ref: baseRef!, commit: baseCommit! } : undefined,
     changes: comparison === undefined ? [] : changesOf(comparison),
+    changeClass: comparison && classOf(judged, comparison),
+    approvals,
     notes,
     manifests: ok ? output.manifests : undefined,
   };
+}
+
+function templatesChanged(head: Repository, base: Repository): string[] {
+  const lackedBy = ({ templates }: Repository, other: Repository): string[] =>
+    other.templates.filter(({ file, text }) => !templates.some((each) => each.file === file && each.text === text)).map(
+      ({ file }) => file,
+    );
+  return [...new Set([...lackedBy(base, head), ...lackedBy(head, base)])];
 }
 
 interface Output {

@@ -1,6 +1,8 @@
 /** The JSON that commands print. Its fields are public: they may be added to, and never changed. */
+import type { ChangeClass } from "../findings/change_class.ts";
 import type { Change } from "../findings/changes.ts";
 import type { Assessment } from "../gate/assess.ts";
+import { classesOf, type ClassFigures } from "../model/capacity.ts";
 import type { Code, Finding, Severity } from "../model/finding.ts";
 import { formatAmount } from "../model/key.ts";
 import { type Figures, figuresOf } from "../model/ledger.ts";
@@ -23,10 +25,21 @@ export interface FindingJson {
   readonly inherited?: boolean;
 }
 
+export interface ApprovalJson {
+  readonly tenant?: string;
+  readonly reasons: readonly string[];
+  /** Any one of them is enough. */
+  readonly owners: readonly string[];
+  readonly approvedBy?: string;
+}
+
 export interface CheckJson {
   readonly ok: boolean;
   readonly findings: readonly FindingJson[];
   readonly changes: readonly Change[];
+  /** With a base: how routine the change is. */
+  readonly change?: ChangeClass;
+  readonly approvals?: readonly ApprovalJson[];
   readonly waived?: readonly (FindingJson & { readonly reason: string })[];
   readonly base?: string;
   readonly notes?: readonly string[];
@@ -40,11 +53,17 @@ export function findingJson(finding: Finding): FindingJson {
   return { code, severity, message, ...where, excess: amount(excess), fits: amount(fits), inherited };
 }
 
-export function checkJson({ ok, findings, changes, waived, base, notes }: Assessment): CheckJson {
+export function checkJson(
+  { ok, findings, changes, changeClass, approvals, waived, base, notes }: Assessment,
+): CheckJson {
   return {
     ok,
     findings: findings.map(findingJson),
     changes,
+    change: changeClass,
+    approvals: approvals.length === 0
+      ? undefined
+      : approvals.map(({ loosenings, ...approval }) => ({ ...approval, reasons: loosenings.map(({ what }) => what) })),
     waived: waived.length === 0
       ? undefined
       : waived.map(({ finding, waiver }) => ({ ...findingJson(finding), reason: waiver.reason })),
@@ -71,6 +90,8 @@ export interface NamespaceJson {
 export interface TreeJson {
   readonly tenants: readonly TenantJson[];
   readonly namespaces: readonly NamespaceJson[];
+  /** Absent where the snapshot has no machines. */
+  readonly classes?: readonly (ClassFigures & { readonly name: string })[];
 }
 
 export function treeJson({ ledger }: Assessment): TreeJson {
@@ -89,6 +110,7 @@ export function treeJson({ ledger }: Assessment): TreeJson {
       selected: node.selected || undefined,
       resources: figuresOf(ledger, node),
     })),
+    classes: classesOf(ledger),
   };
 }
 

@@ -28,6 +28,7 @@ export function markdownReport(assessment: Assessment, dir: string): string {
     summaryOf(assessment),
     ...notes.slice(0, 4).map((note) => `> ${code(note)}`),
     findingsPart(errors, ROOM.errors),
+    approvalsPart(assessment),
     comparison && changesPart(changes, comparison),
     comparison && tenantsPart(changes, comparison),
     section(countOf(warnings.length, "warning"), findingsPart(warnings, ROOM.warnings)),
@@ -44,6 +45,19 @@ function summaryOf({ findings, waived, changes, base, comparison }: Assessment):
     ? "no limit changes"
     : `it changes ${countOf(changes.length, "limit")} in ${countOf(namespaces, "namespace")}`;
   return `${counts}. Against ${code(base.ref)}, ${changed}.`;
+}
+
+function approvalsPart({ approvals }: Assessment): string {
+  const lines = approvals.map(({ tenant, loosenings, owners, approvedBy }) => {
+    const who = approvedBy === undefined
+      ? `needs ${listOf(owners.map(code), 8, "or")}`
+      : `approved by ${code(approvedBy)}`;
+    const why = code(listOf(loosenings.map(({ what }) => what)));
+    return `- ${approvedBy === undefined ? "⏳" : "✔"} ${
+      tenant === undefined ? "All tenants" : code(tenant)
+    }: ${who}; the change ${why}`;
+  });
+  return lines.length === 0 ? "" : `### Approvals\n\n${within(lines, ROOM.approvals, "\n")}`;
 }
 
 function findingsPart(findings: readonly Finding[], room: number): string {

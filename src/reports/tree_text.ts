@@ -1,4 +1,5 @@
 import type { Account } from "../model/account.ts";
+import { classesOf } from "../model/capacity.ts";
 import { figuresOf, type Ledger } from "../model/ledger.ts";
 import { min } from "../model/limit.ts";
 import type { Node } from "../model/tree.ts";
@@ -35,7 +36,23 @@ export function treeText(ledger: Ledger, view: TreeView, style: Style): string {
     });
   }
   const legend = style.isTerminal ? [colours.dim("█ used  ▒ reserved  ░ free  ? not in the snapshot")] : [];
-  return [...columns(rows, [2, 3, 4, 5]), ...legend, ""].join("\n");
+  return [...columns(rows, [2, 3, 4, 5]), ...legend, ...classLines(ledger, view, style), ""].join("\n");
+}
+
+function classLines(ledger: Ledger, view: TreeView, { colours }: Style): string[] {
+  const rows = (classesOf(ledger) ?? []).flatMap(({ name, machinesAvailable, machinesInUse, capacity, available }) => {
+    const title = [
+      colours.bold(name),
+      String(machinesAvailable.length + machinesInUse.length),
+      String(machinesInUse.length),
+    ];
+    const keys = Object.keys(capacity).filter((key) => (view.keys ?? ledger.tree.keys).includes(key));
+    return keys.length === 0
+      ? [title]
+      : keys.map((key, i) => [...i === 0 ? title : ["", "", ""], key, capacity[key]!, available[key]!]);
+  });
+  const titles = ["CLASS", "MACHINES", "IN USE", "RESOURCE", "CAPACITY", "AVAILABLE"].map(colours.dim);
+  return rows.length === 0 ? [] : ["", ...columns([titles, ...rows], [1, 2, 4, 5])];
 }
 
 function titleOf(node: Node, { colours }: Style): string {

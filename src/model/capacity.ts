@@ -1,0 +1,119 @@
+/** Which machines a CapacityClass holds, and how much tenants draw on it. */
+import type { Allocation } from "./allocation.ts";
+import type { CapacityClass, CapacityDraw, Qualifier } from "./declared.ts";
+import { canonicalKey, formatAmount, isMachineKey } from "./key.ts";
+import type { Ledger } from "./ledger.ts";
+import { max, min } from "./limit.ts";
+import { byName, byText } from "./order.ts";
+import { matches } from "./selector.ts";
+import type { TenantNode } from "./tree.ts";
+import type { Machine } from "./usage.ts";
+
+/** By name. A machine that is cordoned, not ready or not accepted is in no class. */
+export function machinesOf(
+  { source, selector = {}, qualifiers }: CapacityClass,
+  machines: readonly Machine[],
+): Machine[] {
+  return machines.filter((machine) =>
+    machine.source === source && machine.usable && matches(selector, machine.labels) &&
+    (qualifiers.length === 0 || qualifiers.some((qualifier) => meets(machine, qualifier)))
+  ).sort(byName);
+}
+
+function meets(machine: Machine, { architecture, minAllocatable, hardware, selector = {} }: Qualifier): boolean {
+  return (architecture ?? machine.architecture) === machine.architecture && matches(selector, machine.labels) &&
+    minAllocatable.entries().every(([resource, { value }]) => (machine.allocatable.get(resource) ?? 0n) >= value) &&
+    (hardware === undefined || hasFields(machine.hardware, hardware));
+}
+
+/** As in Sidero, what is wanted must be equal wherever it is set. */
+function hasFields(actual: unknown, wanted: unknown): boolean {
+  if (typeof wanted !== "object" || wanted === null) return actual !== undefined && String(actual) === String(wanted);
+  return typeof actual === "object" && actual !== null &&
+    Object.entries(wanted).every(([field, value]) =>
+      Object.hasOwn(actual, field) && hasFields(Reflect.get(actual, field), value)
+    );
+}
+
+/** What machines can hold together, by key, sorted. */
+export function capacityOf(machines: Iterable<Machine>): Map<string, bigint> {
+  const totals = new Map<string, bigint>();
+  for (const { allocatable } of machines) {
+    for (const [resource, value] of allocatable) {
+      const key = canonicalKey(resource);
+      if (isMachineKey(key)) totals.set(key, (totals.get(key) ?? 0n) + value);
+    }
+  }
+  return new Map([...totals].sort(([a], [b]) => byText(a, b)));
+}
+
+export interface Drawer {
+  readonly tenant: TenantNode;
+  readonly draw: CapacityDraw;
+  readonly amount: bigint;
+}
+
+export interface Demand {
+  readonly total: bigint;
+  /** Every tenant that draws, in the order of the tree. `total` counts none beneath another. */
+  readonly drawers: readonly Drawer[];
+}
+
+/** Unless it names its resources, a draw is of every request. */
+export function drawsKey({ resources }: CapacityDraw, key: string): boolean {
+  return resources?.includes(key) ?? (key !== "pods" && isMachineKey(key));
+}
+
+/**
+ * What tenants draw of one resource on some classes together. A tenant with no limit draws what its members could use,
+ * or failing that what they reserve. Members of a pool draw no more together than the pool has.
+ */
+export function demandOn(classes: readonly string[], allocation: Allocation): Demand {
+  const drawers: Drawer[] = [];
+  const beneath = new Map<TenantNode | undefined, bigint>();
+  for (const tenant of [...allocation.tree.tenants.values()].reverse()) {
+    const draws = tenant.declared.capacity.filter((draw) =>
+      classes.includes(draw.class) && drawsKey(draw, allocation.key)
+    );
+    const inner = beneath.get(tenant) ?? 0n;
+    const limit = allocation.limit(tenant);
+    const amount = draws.length === 0
+      ? min(inner, limit)
+      : limit ?? allocation.want(tenant) ?? max(inner, allocation.floor(tenant));
+    for (const draw of draws) drawers.push({ tenant, draw, amount });
+    if (amount > 0n) beneath.set(tenant.parent, (beneath.get(tenant.parent) ?? 0n) + amount);
+  }
+  return { total: beneath.get(undefined) ?? 0n, drawers: drawers.reverse() };
+}
+
+/** A class as `tree` and its status show it. */
+export interface ClassFigures {
+  readonly machinesAvailable: readonly string[];
+  readonly machinesInUse: readonly string[];
+  /** The allocatable total of all its machines, in use or not. */
+  readonly capacity: Readonly<Record<string, string>>;
+  /** The capacity that no tenant draws. */
+  readonly available: Readonly<Record<string, string>>;
+}
+
+export function classFigures({ accounts, usage }: Ledger, capacityClass: CapacityClass): ClassFigures {
+  const machines = machinesOf(capacityClass, usage?.machines ?? []);
+  const names = (inUse: boolean): string[] => machines.filter((each) => each.inUse === inUse).map(({ name }) => name);
+  const capacity: Record<string, string> = {};
+  const available: Record<string, string> = {};
+  for (const [key, total] of capacityOf(machines)) {
+    const account = accounts.get(key);
+    capacity[key] = formatAmount(key, total);
+    available[key] = formatAmount(key, max(0n, total - (account ? demandOn([capacityClass.name], account).total : 0n)));
+  }
+  return { machinesAvailable: names(false), machinesInUse: names(true), capacity, available };
+}
+
+/** Every class by name, if the snapshot has any machine. */
+export function classesOf(ledger: Ledger): (ClassFigures & { readonly name: string })[] | undefined {
+  if (!ledger.usage?.machines.length) return undefined;
+  return [...ledger.tree.declarations.classes.values()].sort(byName).map((each) => ({
+    name: each.name,
+    ...classFigures(ledger, each),
+  }));
+}

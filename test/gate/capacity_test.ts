@@ -1,0 +1,125 @@
+import assert from "node:assert/strict";
+import { document, Folder, snapshot, tenants } from "../support/folder.ts";
+import { judge, only } from "../support/judge.ts";
+
+function node(
+  name,
+  cpu,
+  { labels = {}, ready = "True", spec = {}, architecture = "amd64", more = {}, annotations = {} } = {},
+) {
+  const status = {
+    allocatable: { cpu, ...more },
+    conditions: [{ type: "Ready", status: ready }],
+    nodeInfo: { architecture },
+  };
+  return { apiVersion: "v1", kind: "Node", metadata: { name, labels, annotations }, spec, status };
+}
+
+const usage = snapshot(
+  {},
+  node("plain", "10", { annotations: { "allot.dev/in-use": "true" } }),
+  node("gpu", "10", { labels: { pool: "gpu" }, more: { "nvidia.com/gpu": "8" } }),
+  node("arm-gpu", "4", { labels: { pool: "gpu" }, architecture: "arm64", more: { "nvidia.com/gpu": "8" } }),
+  node("cordoned", "100", { spec: { unschedulable: true } }),
+  node("unready", "100", { ready: "Unknown" }),
+);
+const qualifiers = [{ architecture: "amd64", minAllocatable: { "nvidia.com/gpu": 8 } }];
+const gpuClass = {
+  "policies/gpu.yaml": document("CapacityClass", "gpu", { selector: { matchLabels: { pool: "gpu" } }, qualifiers }),
+};
+const on = (name, cpu, more = {}) => ({ budget: { cpu }, capacity: [{ class: name }], ...more });
+
+const CASES = {
+  "usable machines count, to the last core": [{ a: on("any", 24) }],
+  "cordoned and unready ones do not": [{ a: on("any", 25) }, "1"],
+  "percent keeps a margin": [{ a: { budget: { cpu: 24 }, capacity: [{ class: "any", percent: 50 }] } }, "12"],
+  "tenants on one class add up": [{ a: on("any", 20), b: on("any", 6) }, "2"],
+  "a tenant under another is not counted twice": [{ a: on("any", 24), b: on("any", 20, { parent: "a" }) }],
+  "nor is one on an overlapping class": [{ a: on("any", 24), b: on("gpu", 10, { parent: "a" }) }],
+  "selector and qualifiers narrow a class": [{ a: on("gpu", 11) }, "1"],
+  "a machine in two classes is not counted twice": [{ a: on("any", 20), b: on("gpu", 7) }, "3"],
+  "resources narrows the keys": [{
+    a: { budget: { cpu: 99, "nvidia.com/gpu": 8 }, capacity: [{ class: "gpu", resources: ["nvidia.com/gpu"] }] },
+  }],
+  "a device that no Node has": [{ a: { budget: { "amd.com/gpu": 2 }, capacity: [{ class: "any" }] } }, "2"],
+  "members of a pool draw no more than the pool": [{
+    pool: { budget: { cpu: 20 }, sharing: "Shared" },
+    a: { parent: "pool", capacity: [{ class: "any" }] },
+    b: { parent: "pool", capacity: [{ class: "any" }] },
+  }],
+};
+for (const [name, [specs, excess]] of Object.entries(CASES)) {
+  Deno.test(`capacity: ${name}`, async () => {
+    const { errors } = await judge({ ...tenants(specs), ...gpuClass }, { usage });
+    assert.deepEqual(errors.map((error) => [error.code, error.excess]), excess ? [["exceeds-capacity", excess]] : []);
+  });
+}
+
+Deno.test("a lost machine fails only the change that draws more", async () => {
+  const base = tenants({ a: on("any", 30) });
+  only((await judge(tenants({ a: on("any", 29) }), { base, usage })).findings, {
+    code: "exceeds-capacity",
+    inherited: true,
+  });
+  only((await judge(tenants({ a: on("any", 31) }), { base, usage })).errors, { code: "exceeds-capacity", fits: "24" });
+});
+
+Deno.test("an unknown class, a narrowed any and a snapshot with no machines are each reported", async () => {
+  only((await judge(tenants({ a: on("anny", 1) }))).errors, {
+    code: "unknown-reference",
+    message: /did you mean "any"/,
+  });
+  const narrowed = { "policies/any.yaml": document("CapacityClass", "any", { qualifiers }) };
+  only((await judge({ ...tenants({ a: on("any", 1) }), ...narrowed })).errors, {
+    code: "invalid",
+    message: /cannot be narrowed/,
+  });
+  const blind = await judge(tenants({ a: on("any", 1) }), { usage: snapshot({}) });
+  only(blind.findings, { code: "usage-unknown", severity: "warning", message: /lists no Nodes/ });
+});
+
+Deno.test("tree and check hold tenants against Nodes and Sidero Servers", async () => {
+  const server = (name, spec, inUse = false) => ({
+    apiVersion: "metal.sidero.dev/v1alpha2",
+    kind: "Server",
+    metadata: { name },
+    spec: {
+      accepted: true,
+      hardware: { system: { manufacturer: "Dell" }, compute: { totalThreadCount: 16 }, memory: { totalSize: "32 GB" } },
+      ...spec,
+    },
+    status: { inUse },
+  });
+  const others = [
+    server("new", { accepted: false }),
+    server("off", { cordoned: true }),
+    server("hp", { hardware: { system: { manufacturer: "HP" } } }),
+  ];
+  using folder = new Folder({
+    ...tenants({ a: on("metal", 33), b: on("any", 4) }),
+    "policies/metal.yaml": document("CapacityClass", "metal", {
+      source: "Server",
+      qualifiers: [{ hardware: { system: { manufacturer: "Dell" } } }],
+    }),
+    "nodes.json": usage,
+    "servers.json": snapshot({}, server("s2", {}), server("s1", {}, true), ...others),
+  });
+  const flags = ["--snapshot", "nodes.json", "--snapshot", "servers.json"];
+  only((await folder.check(...flags)).findings, {
+    code: "exceeds-capacity",
+    tenant: "a",
+    excess: "1",
+    file: "tenants/a.yaml",
+  });
+  const { classes: [any, metal] } = JSON.parse((await folder.allot(["tree", "--format", "json", ...flags])).stdout);
+  assert.deepEqual([any.machinesAvailable, any.machinesInUse, any.available["requests.cpu"]], [["arm-gpu", "gpu"], [
+    "plain",
+  ], "20"]);
+  assert.deepEqual(metal, {
+    name: "metal",
+    machinesAvailable: ["s2"],
+    machinesInUse: ["s1"],
+    capacity: { "requests.cpu": "32", "requests.memory": "64Gi" },
+    available: { "requests.cpu": "0", "requests.memory": "64Gi" },
+  });
+});
