@@ -3,7 +3,9 @@ import { Failure, reasonOf } from "../failure.ts";
 import { redact } from "../source/redact.ts";
 import { VERSION } from "../version.ts";
 import { addCheck } from "./check.ts";
+import { addInit } from "./init.ts";
 import { examples } from "./options.ts";
+import { addPublish } from "./publish.ts";
 import { addRender } from "./render.ts";
 import { addSchema } from "./schema.ts";
 import { EXIT, stderr, stdout } from "./terminal.ts";
@@ -14,6 +16,8 @@ const COMMANDS: readonly ((program: Command) => void)[] = [
   addRender,
   addCheck,
   addTree,
+  addPublish,
+  addInit,
   addSchema,
 ];
 

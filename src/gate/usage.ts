@@ -18,6 +18,9 @@ export interface UsageRequest {
   readonly notes: string[];
 }
 
+/** It can be read only once, and a publisher that loses a race judges again. */
+let standardInput: Promise<string> | undefined;
+
 export async function loadUsage(request: UsageRequest): Promise<Usage | undefined> {
   const { files, head, base } = request;
   if (files === false) return undefined;
@@ -38,7 +41,9 @@ export async function loadUsage(request: UsageRequest): Promise<Usage | undefine
 }
 
 async function fromFlag(name: string, { workspace, base, notes }: UsageRequest): Promise<SnapshotText> {
-  if (name === "-") return { name: "on standard input", text: await readStream(Deno.stdin.readable, name) };
+  if (name === "-") {
+    return { name: "on standard input", text: await (standardInput ??= readStream(Deno.stdin.readable, name)) };
+  }
   // The change may have turned the file into a link, so its own name is tried as well as what that leads to.
   const paths = [
     realPath(resolve(name, "..")) + resolve(name).slice(resolve(name, "..").length),

@@ -1,0 +1,46 @@
+import { type Command, InvalidArgumentError, Option } from "commander";
+import type { InitOptions } from "../init/init.ts";
+import { DEFAULT_IMAGE } from "../install/defaults.ts";
+import { examples } from "./options.ts";
+import { stdout } from "./terminal.ts";
+
+export function addInit(program: Command): void {
+  program.command("init").description("write a small working repository, with CI jobs and Flux and Argo CD objects")
+    .argument("[DIR]", "a new folder, or one with declarations; no file is overwritten", ".")
+    .addOption(
+      new Option("--ci <SYSTEM>", "whose jobs to write").choices(["github", "gitlab", "all", "none"]).default("all"),
+    )
+    .addOption(
+      new Option("--delivery <SYSTEM>", "whose objects to write").choices(["flux", "argocd", "all", "none"]).default(
+        "all",
+      ),
+    )
+    .option("--url <URL>", "where the cluster clones this repository from; origin by default")
+    .option("--main <BRANCH>", "the branch that changes merge into; origin's default, or main", parseBranch)
+    .option("--branch <BRANCH>", "the branch to publish to", parseBranch, "rendered")
+    .option("--shards <N>", "for a new repository, the number of Kustomizations", parseShards)
+    .option("--package <SPEC>", "what CI's npm installs allot from; a CI variable by default")
+    .option("--image <IMAGE>", "for Argo CD's plugin, an image built from allot's Dockerfile", DEFAULT_IMAGE)
+    .addHelpText("after", examples("allot init quotas --ci github --delivery flux"))
+    .action(async (dir: string, flags: InitOptions) => {
+      const { init } = await import("../init/init.ts");
+      const { written, kept, steps } = await init(dir, flags);
+      const lines = [...written.map((file) => `wrote ${file}`), ...kept.map((file) => `kept ${file}, which was there`)];
+      stdout.write(
+        [...lines, "", "Next:", ...[`allot tree ${dir}`, ...steps].map((step) => `  ${step}`), ""].join("\n"),
+      );
+    });
+}
+
+/** The name goes into shell scripts as it is. */
+function parseBranch(text: string): string {
+  if (!/^\w[\w./-]*$/.test(text)) {
+    throw new InvalidArgumentError("It may hold letters, digits, dots, hyphens and slashes.");
+  }
+  return text;
+}
+
+function parseShards(text: string): number {
+  if (!/^[1-9]\d{0,2}$/.test(text)) throw new InvalidArgumentError("It must be a number from 1 to 999.");
+  return Number(text);
+}

@@ -1,0 +1,70 @@
+import { type Command, InvalidArgumentError } from "commander";
+import { countOf } from "../findings/wording.ts";
+import type { PublishOptions } from "../publish/publish.ts";
+import { examples, type ReadFlags, readsDeclarations } from "./options.ts";
+import { EXIT, stderr, stdout } from "./terminal.ts";
+
+type PublishFlags = ReadFlags & PublishOptions;
+
+export function addPublish(program: Command): void {
+  readsDeclarations(
+    program.command("publish").description("render a commit, and push the output to a branch of origin"),
+  )
+    .requiredOption("--branch <BRANCH>", "the branch that Flux or Argo CD follows")
+    .option("--path <FOLDER>", "a folder of that branch, in place of its top", parsePath, "")
+    .option("--allow-removal", "drop more than ten quotas and a tenth of them")
+    .option("--dry-run", "list what would change, and push nothing")
+    .addHelpText("after", examples("allot publish clusters/prod --branch rendered --path prod"))
+    .action(async (dir: string, flags: PublishFlags) => {
+      Deno.exitCode = await run(dir, flags);
+    });
+}
+
+function parsePath(text: string): string {
+  const steps = text.split("/").filter((step) => step !== "" && step !== ".");
+  if (!text.startsWith("/") && steps.every((step) => !/^(\.\.|\.git)$|[\\\p{Cc}]/iu.test(step))) return steps.join("/");
+  throw new InvalidArgumentError("It must be a relative path inside the branch, such as clusters/prod.");
+}
+
+async function run(dir: string, flags: PublishFlags): Promise<number> {
+  const [{ publish }, { openWorkspace }, { findingsText, verdictText }, { shortId }] = await Promise.all([
+    import("../publish/publish.ts"),
+    import("../source/workspace.ts"),
+    import("../reports/text.ts"),
+    import("../source/git.ts"),
+  ]);
+  using workspace = await openWorkspace({ ...flags, dir, ref: flags.ref ?? "HEAD" });
+  const source = shortId(workspace.commit!);
+  const result = await publish(workspace, flags);
+  if (result.outcome === "superseded") {
+    stdout.write(
+      `${flags.branch} already holds the output of ${
+        shortId(result.by)
+      }, which is newer than ${source}; nothing to do\n`,
+    );
+    return EXIT.passed;
+  }
+  const { assessment } = result;
+  stderr.write(findingsText(assessment.findings, stderr.style, flags.all));
+  if (!assessment.ok || assessment.notes.length > 0) stderr.write(verdictText(assessment, stderr.style));
+  if (result.outcome === "refused") {
+    stderr.write(
+      `${
+        findingsText(result.refusal ? [result.refusal] : [], stderr.style)
+      }${flags.branch} keeps its last good state\n`,
+    );
+    return EXIT.refused;
+  }
+  const { write, remove } = result.plan;
+  const lines = result.outcome === "published"
+    ? [
+      `published ${source} to ${flags.branch} as ${shortId(result.commit)}: ${
+        countOf(write.size, "file")
+      } written, ${remove.length} removed`,
+    ]
+    : result.outcome === "unchanged"
+    ? [`${flags.branch} is up to date with ${source}`]
+    : [...[...write.keys()].map((path) => `would write ${path}`), ...remove.map((path) => `would remove ${path}`)];
+  stdout.write(`${lines.join("\n")}\n`);
+  return EXIT.passed;
+}
