@@ -69,7 +69,7 @@ interface Match {
 }
 
 /** `parts` are the pieces between a pattern's stars. A regular expression would backtrack on many stars. */
-function fitsPattern(name: string, parts: readonly string[]): boolean {
+export function fitsPattern(name: string, parts: readonly string[]): boolean {
   const first = parts[0]!;
   if (parts.length === 1) return name === first;
   if (!name.startsWith(first)) return false;

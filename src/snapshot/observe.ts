@@ -113,7 +113,8 @@ export class Observer {
   }
 }
 
-function scopeOf({ scopes, scopeSelector }: Mapping): Scope {
+/** The scope of a ResourceQuota spec that nothing has validated. */
+export function scopeOf({ scopes, scopeSelector }: Mapping): Scope {
   if (!scopes && !scopeSelector) return UNSCOPED;
   const texts = (list: unknown): string[] => asList(list).map((item) => asText(item) ?? "");
   const matchExpressions = asList(asMapping(scopeSelector).matchExpressions).map(asMapping).map((term) => ({
