@@ -1,0 +1,57 @@
+import type { Ledger } from "./ledger.ts";
+import { POOL_SUFFIX } from "./names.ts";
+import { type NamespaceNode, type Node, quotaNameFor, type TenantNode } from "./tree.ts";
+
+/** The namespaces whose pool quotas are worked out together. */
+export interface Pool {
+  /** The highest limited tenant that shares in this way. */
+  readonly root: TenantNode;
+  readonly leased: boolean;
+  readonly members: readonly PoolMember[];
+}
+
+export interface PoolMember {
+  readonly node: NamespaceNode;
+  /** The keys in which it has a limited ancestor that is Shared or Leased. Sorted, and never empty. */
+  readonly keys: readonly string[];
+}
+
+interface Inherited {
+  readonly keys: readonly string[];
+  readonly beneathLeased: boolean;
+  readonly pool?: Pool & { readonly members: PoolMember[] };
+}
+
+const OUTSIDE: Inherited = { keys: [], beneathLeased: false };
+
+/** Every namespace that needs a pool quota is in one pool. A Leased pool may lie within a Shared one, never the reverse. */
+export function poolsOf({ tree, accounts }: Ledger): Pool[] {
+  const pools: Pool[] = [];
+  const inherited = new Map<Node | undefined, Inherited>();
+  for (const node of tree.nodes) {
+    let { keys, beneathLeased, pool } = inherited.get(node.parent) ?? OUTSIDE;
+    if (node.kind === "namespace") {
+      pool?.members.push({ node, keys });
+      continue;
+    }
+    beneathLeased ||= node.sharing === "Leased";
+    if (node.sharing !== "Split") {
+      keys = tree.keys.filter((key) => accounts.get(key)!.limit(node) !== null);
+      if (keys.length > 0 && pool?.leased !== beneathLeased) {
+        pool = { root: node, leased: beneathLeased, members: [] };
+        pools.push(pool);
+      }
+    }
+    inherited.set(node, { keys, beneathLeased, pool });
+  }
+  return pools.filter(({ members }) => members.length > 0);
+}
+
+export function poolQuotaName(node: NamespaceNode, key: string): string {
+  return quotaNameFor(node, key) + POOL_SUFFIX;
+}
+
+/** A member's keys by the name of the pool quota that holds them: there is one for each scope. */
+export function keysByQuota({ node, keys }: PoolMember): Map<string, string[]> {
+  return Map.groupBy(keys, (key) => poolQuotaName(node, key));
+}
