@@ -4,12 +4,15 @@ import { redact } from "../source/redact.ts";
 import { VERSION } from "../version.ts";
 import { addCheck } from "./check.ts";
 import { addInit } from "./init.ts";
+import { addInstall } from "./install.ts";
 import { examples } from "./options.ts";
 import { addPublish } from "./publish.ts";
 import { addRender } from "./render.ts";
 import { addSchema } from "./schema.ts";
+import { addSnapshot } from "./snapshot.ts";
 import { EXIT, stderr, stdout } from "./terminal.ts";
 import { addTree } from "./tree.ts";
+import { addWatch } from "./watch.ts";
 
 /** In the order of the help. Each loads what it needs only when it runs. */
 const COMMANDS: readonly ((program: Command) => void)[] = [
@@ -17,6 +20,9 @@ const COMMANDS: readonly ((program: Command) => void)[] = [
   addCheck,
   addTree,
   addPublish,
+  addSnapshot,
+  addWatch,
+  addInstall,
   addInit,
   addSchema,
 ];

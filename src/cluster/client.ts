@@ -1,9 +1,10 @@
 import { Buffer } from "node:buffer";
 import type { IncomingMessage } from "node:http";
 import { gunzipSync } from "node:zlib";
+import { reasonOf } from "../failure.ts";
 import { backoff, pause } from "./backoff.ts";
 import { Connection, CredentialsError } from "./connection.ts";
-import { ApiError, ClusterError, hasStatus, messageOf } from "./errors.ts";
+import { ApiError, ClusterError, hasStatus } from "./errors.ts";
 import type { Target } from "./kubeconfig.ts";
 
 const DEFAULT_TIMEOUT_MS = 30_000;
@@ -92,7 +93,9 @@ export class Client implements Disposable {
       return await read(response);
     } catch (error) {
       if (error instanceof ClusterError) throw error;
-      const reason = messageOf(control.signal.aborted ? control.signal.reason : error);
+      // A host with several addresses fails once for each.
+      const cause = error instanceof AggregateError ? error.errors[0] : error;
+      const reason = reasonOf(control.signal.aborted ? control.signal.reason : cause);
       throw new ClusterError(`${method} ${this.connection.server}${path}: ${reason}`);
     } finally {
       clearTimeout(timer);

@@ -1,7 +1,8 @@
 import http, { type IncomingMessage } from "node:http";
 import https, { type RequestOptions } from "node:https";
 import type { KubeConfig } from "@kubernetes/client-node";
-import { ClusterError, messageOf } from "./errors.ts";
+import { reasonOf } from "../failure.ts";
+import { ClusterError } from "./errors.ts";
 import { loadKubeConfig, type Target } from "./kubeconfig.ts";
 
 /** Credentials are asked for again this often, so that a token or a certificate that rotates is followed. */
@@ -83,7 +84,7 @@ export class Connection {
     try {
       await this.#config.applyToHTTPSOptions(options);
     } catch (error) {
-      throw new CredentialsError(`no credentials for ${this.server}: ${messageOf(error)}`);
+      throw new CredentialsError(`no credentials for ${this.server}: ${reasonOf(error)}`);
     }
     // A token read from a file ends in a newline.
     if (headers.Authorization !== undefined) headers.Authorization = headers.Authorization.trim();

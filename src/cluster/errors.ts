@@ -1,5 +1,7 @@
+import { Failure } from "../failure.ts";
+
 /** The cluster could not be reached or did not answer, or the way to it is not configured. */
-export class ClusterError extends Error {}
+export class ClusterError extends Failure {}
 
 /** The API server's own refusal. */
 export class ApiError extends ClusterError {
@@ -10,9 +12,4 @@ export class ApiError extends ClusterError {
 
 export function hasStatus(error: unknown, ...statuses: readonly number[]): error is ApiError {
   return error instanceof ApiError && statuses.includes(error.status);
-}
-
-export function messageOf(error: unknown): string {
-  if (error instanceof AggregateError && error.message === "") return messageOf(error.errors[0]);
-  return error instanceof Error ? error.message.trim() : String(error);
 }

@@ -3,8 +3,9 @@ import { homedir } from "node:os";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { KubeConfig, type User } from "@kubernetes/client-node";
 import { load } from "js-yaml";
+import { reasonOf } from "../failure.ts";
 import { didYouMean } from "../model/spelling.ts";
-import { ClusterError, messageOf } from "./errors.ts";
+import { ClusterError } from "./errors.ts";
 
 export interface Target {
   /** One file, in place of KUBECONFIG. */
@@ -67,7 +68,7 @@ function readConfig(file: string): KubeConfig {
     config.users = config.users.map((user, i) => complete(user, users?.[i]?.user?.tokenFile, dirname(file)));
   } catch (error) {
     // The lines after the first quote the file, which holds secrets.
-    throw new ClusterError(`cannot read the kubeconfig ${file}: ${messageOf(error).split("\n")[0]}`);
+    throw new ClusterError(`cannot read the kubeconfig ${file}: ${reasonOf(error).split("\n")[0]}`);
   }
   return config;
 }

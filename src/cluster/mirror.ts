@@ -11,9 +11,12 @@ import { nameOf, pathOf, type Resource } from "./resources.ts";
 const WATCH_SECONDS = 20;
 const OVERDUE_SECONDS = 5;
 const LONGEST_BACKOFF_MS = 3000;
-const UNAVAILABLE_RETRY_MS = 15_000;
+const UNSERVED_RETRY_MS = 10_000;
+/** Each refusal is a line in the cluster's audit log. */
+const FORBIDDEN_RETRY_MS = 60_000;
 
-export interface MirrorOptions<Item> extends Omit<Listing<Item>, "resource" | "namespace"> {
+/** An object whose digest is undefined is not kept. */
+export interface MirrorOptions<Item> extends Omit<Listing<Item | undefined>, "resource" | "namespace"> {
   /** A `PLURAL.GROUP` is looked up by discovery. */
   readonly resource: Resource | string;
   /** If it is not served or may not be listed, the mirror is `unavailable` and looks again now and then. */
@@ -37,6 +40,8 @@ interface WatchEvent {
 /** A local copy of one resource: listed, then watched, and listed again whenever the watch cannot go on. */
 export class Mirror<Item> {
   readonly name: string;
+  /** Known once it has been listed. */
+  resource: Resource | undefined;
   state: "starting" | "synced" | "unavailable" = "starting";
   /** When the server last showed that the copy is current, by `performance.now()`. */
   heardAt = performance.now();
@@ -94,13 +99,14 @@ export class Mirror<Item> {
     if (resource === undefined) throw new ApiError(404, `the cluster does not serve ${this.name}`);
     // The list will hold every write made so far. Forgetting them also copes with an etcd restored to lower versions.
     this.#ahead.clear();
-    const digest = (object: KubeObject): [string, Item] => [idOf(object.metadata), options.digest(object)];
+    const digest = (object: KubeObject): [string, Item | undefined] => [idOf(object.metadata), options.digest(object)];
     const { items, resourceVersion } = await list(client, { ...options, resource, digest }, signal);
     const listed = new Map(items);
     for (const id of new Set([...this.#items.keys(), ...listed.keys()])) {
       if (!this.#isOutdated(id, BigInt(resourceVersion))) this.#put(id, listed.get(id));
     }
     this.#version = resourceVersion;
+    this.resource = resource;
     this.#become("synced");
     return resource;
   }
@@ -152,7 +158,7 @@ export class Mirror<Item> {
     if (this.state !== "unavailable" && error.status !== 404) this.host.failed(this.name, error);
     for (const id of [...this.#items.keys()]) this.#put(id, undefined);
     this.#become("unavailable");
-    await pause(UNAVAILABLE_RETRY_MS, signal);
+    await pause(error.status === 404 ? UNSERVED_RETRY_MS : FORBIDDEN_RETRY_MS, signal);
   }
 
   #become(state: "synced" | "unavailable"): void {

@@ -1,3 +1,5 @@
+import { API_VERSION } from "../declarations/kinds.ts";
+
 /** Where the API server keeps one kind of object. */
 export interface Resource {
   readonly apiVersion: string;
@@ -20,10 +22,10 @@ export const SECRETS = resource("v1", "Secret");
 export const EVENTS = resource("v1", "Event");
 export const REPLICA_SETS = resource("apps/v1", "ReplicaSet");
 export const LEASES = resource("coordination.k8s.io/v1", "Lease");
-export const TENANTS = resource("allot.dev/v1alpha1", "Tenant");
-export const SCOPES = resource("allot.dev/v1alpha1", "QuotaScope");
-export const CHECKS = resource("allot.dev/v1alpha1", "Check");
-export const CLASSES = resource("allot.dev/v1alpha1", "CapacityClass", "capacityclasses");
+export const TENANTS = resource(API_VERSION, "Tenant");
+export const SCOPES = resource(API_VERSION, "QuotaScope");
+export const CHECKS = resource(API_VERSION, "Check");
+export const CLASSES = resource(API_VERSION, "CapacityClass", "capacityclasses");
 
 /** Sidero's inventory. Whether it exists, and in which version, is for discovery to say. */
 export const SERVERS = "servers.metal.sidero.dev";

@@ -1,3 +1,4 @@
+import { API_VERSION } from "../declarations/kinds.ts";
 import { formatAmount, resourceOf } from "../model/key.ts";
 import { max } from "../model/limit.ts";
 import { type Scope, scopeFor, usageKey } from "../model/scope.ts";
@@ -90,7 +91,7 @@ export function usageItems(
     items.get(signature)!.status.used[resource] = formatAmount(resource, amount);
   }
   return [...items.values()].map((item) => ({
-    apiVersion: "allot.dev/v1alpha1",
+    apiVersion: API_VERSION,
     kind: "Usage",
     metadata: { namespace },
     ...item,

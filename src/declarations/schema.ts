@@ -25,14 +25,14 @@ export interface Schema {
 
 type Fields = Readonly<Record<string, Schema>>;
 
-function object(properties: Fields, ...required: string[]): Schema {
+export function object(properties: Fields, ...required: string[]): Schema {
   return { type: "object", properties, additionalProperties: false, ...(required.length > 0 && { required }) };
 }
 
-const list = (items: Schema): Schema => ({ type: "array", items });
-const map = (values: Schema): Schema => ({ type: "object", additionalProperties: values });
-const oneOf = (...words: string[]): Schema => ({ type: "string", enum: words });
-const about = (schema: Schema, description: string): Schema => ({ ...schema, description });
+export const list = (items: Schema): Schema => ({ type: "array", items });
+export const map = (values: Schema): Schema => ({ type: "object", additionalProperties: values });
+export const oneOf = (...words: string[]): Schema => ({ type: "string", enum: words });
+export const about = (schema: Schema, description: string): Schema => ({ ...schema, description });
 
 const TEXT: Schema = { type: "string", title: "text", pattern: "\\S" };
 const LABEL_VALUE: Schema = { type: ["string", "number", "boolean"], title: "text" };

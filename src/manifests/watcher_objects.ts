@@ -2,8 +2,11 @@
  * The objects that the watcher reads. They are resolved, so that it needs no Profile, grant or ratio, and structural,
  * so that a CRD can describe them: namespaces are mappings and quantities are strings.
  */
-import type { Amounts, CapacityClass, CapacityDraw, Check, QuotaScope } from "../model/declared.ts";
+import { isBuiltIn } from "../declarations/built_in.ts";
+import { API_VERSION } from "../declarations/kinds.ts";
+import type { Amounts, CapacityClass, CapacityDraw, Check, Named, QuotaScope } from "../model/declared.ts";
 import { DEFAULT_OBJECT_NAME } from "../model/build_tree.ts";
+import { scopeOf } from "../model/key.ts";
 import { byName, byText } from "../model/order.ts";
 import { namespacesOf, type Node, type TenantNode, type Tree } from "../model/tree.ts";
 
@@ -13,13 +16,19 @@ type Fields = Record<string, unknown>;
 const INSTANCE_LABEL = "app.kubernetes.io/instance";
 
 /** What tenants refer to comes first, and a parent before its children. The watcher makes the class `any` itself. */
-export function watcherObjects({ declarations: { scopes, checks, classes }, tenants }: Tree): object[] {
+export function watcherObjects({ declarations: { scopes, checks, classes }, tenants, keys }: Tree): object[] {
+  const checksNamed = [...tenants.values()].flatMap(({ declared }) => declared.checks.map(({ name }) => name));
   return [
-    ...[...scopes.values()].sort(byName).map(scopeObject),
-    ...[...checks.values()].sort(byName).map(checkObject),
+    ...inUse(scopes, new Set(keys.map(scopeOf))).map(scopeObject),
+    ...inUse(checks, new Set(checksNamed)).map(checkObject),
     ...[...classes.values()].filter(({ name }) => name !== "any").sort(byName).map(classObject),
     ...[...tenants.values()].map(tenantObject),
   ];
+}
+
+/** All that the repository declares, and the built-in ones that it names. */
+function inUse<Policy extends Named>(all: ReadonlyMap<string, Policy>, named: ReadonlySet<unknown>): Policy[] {
+  return [...all.values()].filter(({ name, place }) => named.has(name) || !isBuiltIn(place)).sort(byName);
 }
 
 function tenantObject(tenant: TenantNode): object {
@@ -49,7 +58,7 @@ function memberFields(node: Node): Fields {
 }
 
 function drawFields(draw: CapacityDraw): Fields {
-  return present({ class: draw.class, percent: Number(draw.percent) / 1000, resources: draw.resources });
+  return present({ class: draw.class, percent: String(Number(draw.percent) / 1000), resources: draw.resources });
 }
 
 function scopeObject({ name, requirements }: QuotaScope): object {
@@ -73,7 +82,7 @@ function classObject({ name, source, selector, qualifiers }: CapacityClass): obj
 }
 
 function object(kind: string, metadata: Fields, spec: Fields): object {
-  return { apiVersion: "allot.dev/v1alpha1", kind, metadata: present(metadata), spec: present(spec) };
+  return { apiVersion: API_VERSION, kind, metadata: present(metadata), spec: present(spec) };
 }
 
 function quantities(amounts: Amounts): Record<string, string> {

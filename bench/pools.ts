@@ -1,0 +1,86 @@
+/** How closely Leased and Shared hold a pool against bursts, on a real control plane. docs/sharing.md has the figures. */
+import { setTimeout as sleep } from "node:timers/promises";
+import { parseArgs } from "node:util";
+import { startControlPlane } from "../test/support/control_plane.ts";
+import { eventually } from "../test/support/eventually.ts";
+import { Seeded } from "../test/support/seeded.ts";
+import { Burster, killMidTransfer, SHAPES } from "../test/watcher/bursts.ts";
+import { Stage } from "../test/watcher/stage.ts";
+
+const { values: options } = parseArgs({
+  args: Deno.args,
+  options: {
+    rounds: { type: "string", default: "50" },
+    sharing: { type: "string", multiple: true, default: ["Leased", "Shared"] },
+    shape: { type: "string", multiple: true, default: Object.keys(SHAPES) },
+  },
+});
+const FLAGS = ["--lease-duration", "3s"];
+
+await using cluster = await startControlPlane();
+await using stage = await Stage.install(cluster);
+let watcher = await stage.watch(FLAGS);
+const rows = [];
+let missed = false;
+
+for (const sharing of options.sharing) {
+  for (const shape of options.shape) {
+    const burster = new Burster(stage, `${sharing.toLowerCase()}-${shape}`, sharing, SHAPES[shape]);
+    await burster.prepare();
+    if (sharing === "Leased" && shape === "pods") await timeDeployments(burster);
+    const rounds = await runRounds(burster);
+    const percents = rounds.map(({ percent }) => percent);
+    const seconds = rounds.filter(({ killed }) => !killed).map(({ seconds = Infinity }) => seconds).sort((a, b) =>
+      a - b
+    );
+    const [least, most] = [Math.min(...percents), Math.max(...percents)];
+    missed ||= sharing === "Leased" && (least < 95 || most > 100);
+    rows.push({
+      sharing,
+      shape,
+      "rounds": rounds.length,
+      "killed mid-transfer": rounds.filter(({ midTransfer }) => midTransfer).length,
+      "least %": least,
+      "most %": most,
+      "rounds over": percents.filter((percent) => percent > 100).length,
+      "s to 95 %, median": seconds[seconds.length >> 1].toFixed(1),
+      "slowest": seconds.at(-1).toFixed(1),
+    });
+  }
+}
+console.table(rows);
+Deno.exitCode = missed ? 1 : 0;
+
+/** In every fifth round of a Leased pool, the watcher is killed. */
+async function runRounds(burster) {
+  const rounds = [];
+  for (let round = 0; round < Number(options.rounds); round++) {
+    const random = new Seeded(round);
+    const killed = burster.sharing === "Leased" && round % 5 === 4;
+    let midTransfer = false;
+    const kill =
+      async () => ({ next: watcher, midTransfer } = await killMidTransfer(burster, watcher, FLAGS, random.int(1, 6)));
+    await watcher.rests(600);
+    rounds.push({ ...await burster.round(random, killed ? kill : undefined), killed, midTransfer });
+    console.error(burster.name, round, JSON.stringify(rounds.at(-1)));
+  }
+  return rounds;
+}
+
+async function timeDeployments(burster) {
+  const seconds = [];
+  for (const namespace of burster.namespaces.slice(0, 5)) {
+    await sleep(3000);
+    const started = performance.now();
+    await stage.deployment(namespace, 80);
+    await eventually(async () =>
+      await burster.filled() === 80 || Promise.reject(new Error("the Deployment lacks pods"))
+    );
+    seconds.push((performance.now() - started) / 1000);
+    await stage.empty([namespace]);
+  }
+  missed ||= Math.max(...seconds) > 10;
+  console.log(
+    `a Deployment of 80 pods in the idle pool has them after ${seconds.map((s) => s.toFixed(1)).join(", ")} s`,
+  );
+}

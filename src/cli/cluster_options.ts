@@ -1,0 +1,30 @@
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { isDnsLabel } from "../model/names.ts";
+import { repeated } from "./options.ts";
+
+/** Adds the flags that choose a cluster. */
+export function reachesCluster(command: Command): Command {
+  return command
+    .option("--kubeconfig <FILE>", "in place of KUBECONFIG, ~/.kube/config or the pod's ServiceAccount")
+    .option("--context <NAME>", "in place of the kubeconfig's current context");
+}
+
+export function protectedNamespaceOption(): Option {
+  const description = "protectedNamespaces, if allot.yaml sets them; may repeat";
+  return new Option("--protected-namespace <PATTERN>", description).argParser(repeated);
+}
+
+export function parseNamespace(text: string): string {
+  if (!isDnsLabel(text)) throw new InvalidArgumentError("A namespace has lower-case letters, digits and hyphens.");
+  return text;
+}
+
+/** A parser for a duration with its unit, which gives milliseconds. */
+export function duration(least: number): (text: string) => number {
+  return (text) => {
+    const [, amount, unit] = /^(\d{1,6}(?:\.\d+)?)(ms|s|m)$/.exec(text) ?? [];
+    const milliseconds = Math.round(Number(amount) * (unit === "m" ? 60_000 : unit === "s" ? 1000 : 1));
+    if (milliseconds >= least && milliseconds <= 3_600_000) return milliseconds;
+    throw new InvalidArgumentError(`Write it like 400ms, 15s or 2m, from ${least}ms to 60m.`);
+  };
+}

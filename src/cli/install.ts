@@ -1,0 +1,57 @@
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { DEFAULT_IMAGE, DEFAULT_NAMESPACE } from "../install/defaults.ts";
+import type { Installation } from "../install/install.ts";
+import { isDnsSubdomain } from "../model/names.ts";
+import { parseNamespace, protectedNamespaceOption } from "./cluster_options.ts";
+import { examples, repeated } from "./options.ts";
+import { stdout } from "./terminal.ts";
+
+interface InstallFlags extends Omit<Installation, "counted" | "protectedNamespaces"> {
+  readonly crds?: boolean;
+  readonly argocd?: boolean;
+  readonly alerts?: boolean;
+  readonly count?: readonly string[];
+  readonly protectedNamespace?: readonly string[];
+}
+
+export function addInstall(program: Command): void {
+  program.command("install").description("print the watcher's CRDs, RBAC and Deployment")
+    .option("--namespace <NAME>", "where the watcher runs", parseNamespace, DEFAULT_NAMESPACE)
+    .option("--image <IMAGE>", "an image built from allot's Dockerfile", DEFAULT_IMAGE)
+    .option("--replicas <N>", "one leads, and the rest stand by", parseReplicas, 2)
+    .option("--status-only", "a watcher that writes no quota, and has no right to", false)
+    .option("--count <PLURAL.GROUP>", "allow listing a resource that a count/ key names; may repeat", parseCounted)
+    .addOption(protectedNamespaceOption())
+    .optionsGroup("In place of all that, print:")
+    .addOption(new Option("--crds", "the CRDs alone").conflicts(["argocd", "alerts"]))
+    .addOption(new Option("--argocd", "a patch for argocd-cm with the health check of Tenants").conflicts("alerts"))
+    .option("--alerts", "example alerts, as a Prometheus rule file")
+    .addHelpText("after", examples("allot install --image registry.example.com/allot:1 | kubectl apply -f -"))
+    .action(async (flags: InstallFlags) => {
+      const { printAlerts, printArgoHealth, printCrds, printInstallation } = await import("../install/install.ts");
+      const print = flags.crds
+        ? printCrds
+        : flags.argocd
+        ? printArgoHealth
+        : flags.alerts
+        ? printAlerts
+        : printInstallation;
+      stdout.write(print({ ...flags, counted: flags.count ?? [], protectedNamespaces: flags.protectedNamespace }));
+    });
+}
+
+function parseReplicas(text: string): number {
+  if (!/^[1-9]$/.test(text)) throw new InvalidArgumentError("It must be a number from 1 to 9.");
+  return Number(text);
+}
+
+function parseCounted(text: string, earlier: readonly string[] | undefined): string[] {
+  const name = text.replace(/^count\//, "");
+  if (!isDnsSubdomain(name)) {
+    throw new InvalidArgumentError("Write it like configmaps or certificates.cert-manager.io.");
+  }
+  if (name === "secrets") {
+    throw new InvalidArgumentError("Whoever may list secrets may read them, so allot does not ask.");
+  }
+  return repeated(name, earlier);
+}

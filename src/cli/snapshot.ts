@@ -1,0 +1,96 @@
+import { type Command, Option } from "commander";
+import type { Target } from "../cluster/kubeconfig.ts";
+import type { Measured } from "../cluster/tally.ts";
+import { Failure, reasonOf } from "../failure.ts";
+import { duration, reachesCluster } from "./cluster_options.ts";
+import { examples, repeated } from "./options.ts";
+import { stderr, stdout } from "./terminal.ts";
+
+interface SnapshotFlags extends Target {
+  readonly out?: string;
+  readonly cluster?: string;
+  readonly key?: readonly string[];
+  readonly timeout: number;
+  readonly quiet?: boolean;
+}
+
+export function addSnapshot(program: Command): void {
+  reachesCluster(program.command("snapshot").description("read usage and machines from the cluster"))
+    .argument("[DIR]", "the declarations, if any: usage is worked out for every key that they name")
+    .option("--out <FILE>", "write this file, whole or not at all, and print nothing")
+    .option("--cluster <NAME>", "the name to stamp it with; by default the kubeconfig's name for the cluster")
+    .option("--key <KEY>", "also work out this key, such as count/jobs.batch; may repeat", repeated)
+    .addOption(new Option("--timeout <DURATION>", "for each request").argParser(duration(100)).default(30_000, "30s"))
+    .option("--quiet", "show no progress")
+    .addHelpText("after", examples("allot snapshot clusters/prod --context prod --out usage.json"))
+    .action(snapshot);
+}
+
+async function snapshot(dir: string | undefined, flags: SnapshotFlags): Promise<void> {
+  const { wanted, expected } = await readDeclarations(dir, flags.key ?? []);
+  const [{ Client }, { takeSnapshot }] = await Promise.all([
+    import("../cluster/client.ts"),
+    import("../cluster/take_snapshot.ts"),
+  ]);
+  using client = new Client(flags, flags.timeout);
+  const cluster = flags.cluster ?? client.connection.clusterName;
+  if (cluster !== undefined && cluster !== (expected ?? cluster)) {
+    warn(`allot.yaml will refuse a snapshot of ${cluster}; if this is ${expected}, pass --cluster ${expected}`);
+  }
+  const progress = (line: string): void => flags.quiet ? undefined : stderr.write(`${line}\n`);
+  progress(`reading ${client.connection.server}`);
+  const items = await takeSnapshot(client, { cluster, wanted, progress, warn });
+  // One item to a line, so that a snapshot kept in Git has small diffs.
+  const text = `{"apiVersion":"v1","kind":"List","items":[\n${
+    items.map((item) => JSON.stringify(item)).join(",\n")
+  }\n]}\n`;
+  if (flags.out === undefined || flags.out === "-") return stdout.write(text);
+  await save(flags.out, text);
+  progress(`${flags.out}: ${items.length} items written`);
+}
+
+function warn(line: string): void {
+  stderr.write(`warning: ${line}\n`);
+}
+
+/** A snapshot is also what an estate is imported from, so the working directory need hold no declarations. */
+async function readDeclarations(
+  dir: string | undefined,
+  keys: readonly string[],
+): Promise<{ readonly wanted: Measured[]; readonly expected: string | undefined }> {
+  const [{ openWorkspace }, { loadRepository }, { workOut }, { measuredBy }, { canonicalKey, scopeOf, whyRefused }] =
+    await Promise.all([
+      import("../source/workspace.ts"),
+      import("../declarations/repository.ts"),
+      import("../gate/side.ts"),
+      import("../cluster/tally.ts"),
+      import("../model/key.ts"),
+    ]);
+  using workspace = await openWorkspace({ dir });
+  const repository = await loadRepository(workspace.source);
+  const { ledger: { tree }, isWhole } = workOut(repository, undefined);
+  if (!isWhole && (dir !== undefined || tree.tenants.size > 0)) {
+    warn("the declarations have errors, so keys may be missing from this snapshot; allot check shows them");
+  }
+  for (const key of keys.map(canonicalKey)) {
+    const scope = scopeOf(key);
+    const unknown = scope !== undefined && !tree.declarations.scopes.has(scope)
+      ? `no QuotaScope is named "${scope}"`
+      : "";
+    if (whyRefused(key) || unknown) throw new Failure(`--key ${key}: ${whyRefused(key) || unknown}`);
+  }
+  const wanted = [...tree.keys, ...keys.map(canonicalKey)].map((key) => measuredBy(tree, key));
+  return { wanted, expected: repository.settings.cluster };
+}
+
+async function save(file: string, text: string): Promise<void> {
+  // @ts-types="@types/write-file-atomic"
+  const { default: writeFileAtomic } = await import("write-file-atomic");
+  try {
+    // A rename would put a file in the place of a pipe or a device.
+    const isSpecial = await Deno.stat(file).then(({ isFile }) => !isFile, () => false);
+    await (isSpecial ? Deno.writeTextFile(file, text) : writeFileAtomic(file, text));
+  } catch (error) {
+    throw new Failure(`cannot write ${file}: ${reasonOf(error).replace(/^E[A-Z]+: |, open '.*/g, "")}`);
+  }
+}

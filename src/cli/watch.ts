@@ -1,0 +1,55 @@
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { DEFAULT_PROTECTED_NAMESPACES } from "../model/membership.ts";
+import type { Address } from "../watcher/endpoints.ts";
+import type { WatcherOptions } from "../watcher/run.ts";
+import { duration, parseNamespace, protectedNamespaceOption, reachesCluster } from "./cluster_options.ts";
+import { examples } from "./options.ts";
+
+interface WatchFlags extends Omit<WatcherOptions, "protectedNamespaces" | "settleMs" | "leaseSeconds"> {
+  readonly protectedNamespace?: readonly string[];
+  readonly settle: number;
+  readonly leaseDuration: number;
+}
+
+export function addWatch(program: Command): void {
+  const settle = new Option("--settle <DURATION>", "how long usage must be still before a lease is edited");
+  const leaseDuration = new Option("--lease-duration <DURATION>", "how long a standby waits for a dead leader");
+  reachesCluster(program.command("watch").description("keep Tenant status and pool quotas current"))
+    .option("--status-only", "write no quota", false)
+    .option("--listen <[HOST]:PORT>", "serve /healthz, /readyz and /metrics", parseAddress)
+    .addOption(protectedNamespaceOption())
+    .addOption(settle.argParser(duration(50)).default(400, "400ms"))
+    .option("--no-leader-elect", "lead at once; only where no other watcher can run")
+    .option("--lease-namespace <NAME>", "where the Lease is; by default the pod's, or allot-system", parseNamespace)
+    .addOption(leaseDuration.argParser(duration(1000)).default(15_000, "15s"))
+    .addOption(
+      new Option("--log-level <LEVEL>", "debug shows every write").choices(["debug", "info", "warn", "error"]).default(
+        "info",
+      ),
+    )
+    .addHelpText("after", examples("allot watch --context staging --status-only --listen 127.0.0.1:8080"))
+    .action(watch);
+}
+
+async function watch({ protectedNamespace, settle, leaseDuration, ...flags }: WatchFlags): Promise<void> {
+  const stop = new AbortController();
+  const signals: Deno.Signal[] = Deno.build.os === "windows" ? ["SIGINT"] : ["SIGINT", "SIGTERM"];
+  for (const signal of signals) Deno.addSignalListener(signal, () => stop.abort());
+  const { runWatcher } = await import("../watcher/run.ts");
+  const options = {
+    ...flags,
+    protectedNamespaces: protectedNamespace ?? DEFAULT_PROTECTED_NAMESPACES,
+    settleMs: settle,
+    leaseSeconds: Math.ceil(leaseDuration / 1000),
+  };
+  await runWatcher(options, stop.signal).catch((error) => stop.signal.aborted || Promise.reject(error));
+}
+
+/** With no host it listens on every IPv4 address. */
+function parseAddress(text: string): Address {
+  const [, host = "", port] = /^(?:(.*):)?(\d{1,5})$/.exec(text) ?? [];
+  if (port === undefined || Number(port) > 65535) {
+    throw new InvalidArgumentError("Write it like :8080 or 127.0.0.1:8080.");
+  }
+  return { hostname: host.replace(/^\[|\]$/g, "") || "0.0.0.0", port: Number(port) };
+}

@@ -1,0 +1,106 @@
+import { Counter, Gauge, Histogram, Registry } from "prom-client";
+import type { Account } from "../model/account.ts";
+import type { Limit } from "../model/limit.ts";
+import { ONE } from "../model/quantity.ts";
+import type { TenantNode } from "../model/tree.ts";
+import type { Caches } from "./caches.ts";
+import type { Estate } from "./estate.ts";
+import type { Mirrors } from "./mirrors.ts";
+import type { Lease, PoolReport } from "./pools/pool_keeper.ts";
+
+type Sample = readonly [labels: readonly string[], value: number];
+
+const FIGURES: readonly [name: string, help: string, of: (account: Account, tenant: TenantNode) => Limit][] = [
+  ["limit", "The most that the tenant may use", (account, tenant) => account.limit(tenant)],
+  ["promised", "Reserved for the tenant's members", (account, tenant) => account.promised(tenant)],
+  ["used", "In use beneath the tenant", (account, tenant) => account.used(tenant)],
+  ["available", "Neither used nor reserved", (account, tenant) => account.available(tenant)],
+];
+
+/** Prometheus metrics. Amounts are in base units: cores, bytes or objects. */
+export class Metrics {
+  readonly registry = new Registry();
+  /** The leader's last pass. A standby has none, so that a sum over replicas counts nothing twice. */
+  latest: { readonly estate: Estate; readonly pools: PoolReport; readonly caches: Caches } | undefined;
+
+  readonly leader = new Gauge({ name: "allot_leader", help: "1 while this replica leads", registers: [this.registry] });
+  readonly reconcileSeconds = new Histogram({
+    name: "allot_reconcile_duration_seconds",
+    help: "Time to work out everything once",
+    registers: [this.registry],
+  });
+  readonly reconcileErrors = new Counter({
+    name: "allot_reconcile_errors_total",
+    help: "Passes that failed",
+    registers: [this.registry],
+  });
+  readonly writes = new Counter({
+    name: "allot_writes_total",
+    help: "Writes to the cluster, by outcome: done, conflict or error",
+    labelNames: ["resource", "outcome"],
+    registers: [this.registry],
+  });
+
+  constructor(mirrors: Mirrors) {
+    for (const [name, help, of] of FIGURES) {
+      this.#gauge(`allot_tenant_${name}`, help, ["tenant", "resource"], () => this.#figures(of));
+    }
+    this.#gauge(
+      "allot_tenant_condition",
+      "1 if the condition holds",
+      ["tenant", "condition"],
+      () => this.#conditions(),
+    );
+    const perNamespace = ["tenant", "namespace", "resource"];
+    this.#gauge("allot_namespace_lease", "A Leased namespace's pool quota", perNamespace, () => this.#leases("hard"));
+    this.#gauge("allot_namespace_unmet", "Asked for beyond the lease", perNamespace, () => this.#leases("unmet"));
+    this.#gauge(
+      "allot_watch_age_seconds",
+      "Time since the cache was known to be current",
+      ["resource"],
+      () => mirrors.ages.map(([resource, seconds]) => [[resource], seconds]),
+    );
+    this.#gauge("process_resident_memory_bytes", "Resident memory", [], () => [[[], Deno.memoryUsage().rss]]);
+  }
+
+  /** Samples are made at each scrape, so that a tenant that is gone leaves no series behind. */
+  #gauge(name: string, help: string, labelNames: readonly string[], samples: () => Iterable<Sample>): void {
+    new Gauge({
+      name,
+      help,
+      labelNames,
+      registers: [this.registry],
+      collect() {
+        this.reset();
+        for (const [labels, value] of samples()) this.labels(...labels).set(value);
+      },
+    });
+  }
+
+  *#figures(of: (account: Account, tenant: TenantNode) => Limit): Generator<Sample> {
+    for (const account of this.latest?.estate.ledger.accounts.values() ?? []) {
+      for (const tenant of account.tree.tenants.values()) {
+        const amount = account.limit(tenant) !== null || account.promised(tenant) > 0n ? of(account, tenant) : null;
+        if (amount !== null) yield [[tenant.name, account.key], inBaseUnits(amount)];
+      }
+    }
+  }
+
+  *#conditions(): Generator<Sample> {
+    for (const [tenant, { status }] of this.latest?.caches.tenants.items ?? []) {
+      for (const condition of status?.conditions ?? []) {
+        yield [[tenant, condition.type], Number(condition.status === "True")];
+      }
+    }
+  }
+
+  *#leases(field: keyof Lease): Generator<Sample> {
+    for (const [{ name, parent }, lease] of this.latest?.pools.leases ?? []) {
+      for (const key of lease.hard.keys()) yield [[parent.name, name, key], inBaseUnits(lease[field].get(key) ?? 0n)];
+    }
+  }
+}
+
+function inBaseUnits(thousandths: bigint): number {
+  return Number(thousandths) / Number(ONE);
+}

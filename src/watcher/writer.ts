@@ -1,0 +1,76 @@
+import type { Logger } from "pino";
+import type { Client, Method } from "../cluster/client.ts";
+import { hasStatus } from "../cluster/errors.ts";
+import type { Mirror } from "../cluster/mirror.ts";
+import type { KubeObject } from "../cluster/objects.ts";
+import { pathOf, type Resource } from "../cluster/resources.ts";
+import type { Metrics } from "./metrics.ts";
+
+const TIMEOUT_MS = 10_000;
+
+/** One term's writes. Each names the version that it was worked out from, so a deposed leader can undo nothing. */
+export class Writer {
+  constructor(
+    private readonly client: Client,
+    private readonly metrics: Metrics,
+    private readonly log: Logger,
+    /** Ends with the term. */
+    readonly signal: AbortSignal,
+  ) {}
+
+  create<Item>(mirror: Mirror<Item>, object: KubeObject): Promise<KubeObject> {
+    return this.#write(mirror, "POST", { namespace: object.metadata.namespace }, "", object);
+  }
+
+  update<Item>(mirror: Mirror<Item>, object: KubeObject): Promise<KubeObject> {
+    return this.#write(mirror, "PUT", object.metadata, "", object);
+  }
+
+  updateStatus<Item>(mirror: Mirror<Item>, object: KubeObject, status: object): Promise<KubeObject> {
+    return this.#write(mirror, "PUT", object.metadata, "/status", { ...object, status });
+  }
+
+  async remove<Item>(mirror: Mirror<Item>, { metadata }: KubeObject): Promise<void> {
+    const preconditions = { uid: metadata.uid, resourceVersion: metadata.resourceVersion };
+    await this.send(mirror.resource!, "DELETE", metadata, "", { preconditions });
+  }
+
+  async send(
+    resource: Resource,
+    method: Method,
+    place: { readonly namespace?: string; readonly name?: string },
+    subresource: string,
+    body: object,
+  ): Promise<KubeObject> {
+    const path = pathOf(resource, place) + subresource;
+    const count = (outcome: string): void =>
+      this.metrics.writes.inc({ resource: resource.plural + subresource, outcome });
+    try {
+      const written = await this.client.send<KubeObject>(method, path, {
+        body,
+        signal: this.signal,
+        timeoutMs: TIMEOUT_MS,
+      });
+      count("done");
+      this.log.debug({ method, path }, "written");
+      return written;
+    } catch (error) {
+      count(isRace(error) ? "conflict" : "error");
+      throw error;
+    }
+  }
+
+  async #write<Item>(
+    mirror: Mirror<Item>,
+    ...request: [method: Method, place: { namespace?: string; name?: string }, subresource: string, body: object]
+  ): Promise<KubeObject> {
+    const written = await this.send(mirror.resource!, ...request);
+    mirror.record(written);
+    return written;
+  }
+}
+
+/** The object changed or went while the write was on its way. The watch will bring the news. */
+export function isRace(error: unknown): boolean {
+  return hasStatus(error, 404, 409);
+}

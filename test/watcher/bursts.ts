@@ -1,0 +1,99 @@
+/** Rounds of clients that all create pods in one pool at once. What counts is the Pods that exist afterwards. */
+import { setTimeout as sleep } from "node:timers/promises";
+import { amountsOf } from "../../src/cluster/charges/charge.ts";
+import { Mirror } from "../../src/cluster/mirror.ts";
+import { PODS, QUOTAS } from "../../src/cluster/resources.ts";
+import { tenant } from "./trees.ts";
+
+export const SHAPES = {
+  pods: { budget: { pods: "100" }, sizes: [{}] },
+  compute: {
+    budget: { cpu: "20", memory: "40Gi" },
+    sizes: [
+      { cpu: "50m", memory: "256Mi" },
+      { cpu: "100m", memory: "128Mi" },
+      { cpu: "200m", memory: "512Mi" },
+      { cpu: "250m", memory: "1Gi" },
+      { cpu: "500m", memory: "256Mi" },
+    ],
+  },
+};
+
+/** A round ends when the pool has admitted nothing for this long: longer than any wait of the planner's. */
+const DRY_MS = 5000;
+
+export class Burster {
+  constructor(stage, name, sharing, shape) {
+    Object.assign(this, { stage, name, sharing, shape });
+    this.namespaces = Array.from({ length: 10 }, (_, i) => `${name}-${i}`);
+  }
+
+  async prepare() {
+    const { stage, name, sharing, shape: { budget }, namespaces } = this;
+    await stage.namespaces(namespaces);
+    await stage.deploy([tenant(name, { sharing, budget, namespaces })]);
+    await stage.ready(name);
+  }
+
+  /** The part of the pool that existing Pods take up, in percent, by the resource that they take most of. */
+  async filled() {
+    const pods = (await Promise.all(this.namespaces.map((name) => this.stage.list(PODS, name)))).flat();
+    return this.#percent(pods.map(({ spec }) => spec.containers[0].resources.requests));
+  }
+
+  /** 16 to 40 clients on 1 to 10 of the namespaces. Each tries again after a refusal, as a controller would. */
+  async round(random, meanwhile = async () => {}) {
+    const hot = this.namespaces.map((name) => [random.next(), name]).sort(([a], [b]) => a - b).map(([, name]) => name)
+      .slice(0, random.pick([1, 2, 3, 5, 10, 10]));
+    const admitted = [];
+    const started = performance.now();
+    let [last, interrupted, reached] = [started, true, undefined];
+    const goesOn = () => interrupted || performance.now() - last < (this.#percent(admitted) >= 95 ? 1200 : DRY_MS);
+    const client = async (namespace) => {
+      while (goesOn()) {
+        const size = random.pick(this.shape.sizes);
+        if (await this.stage.tryPod(namespace, size)) {
+          admitted.push(size);
+          last = performance.now();
+          if (this.#percent(admitted) >= 95) reached ??= (last - started) / 1000;
+        } else await sleep(random.int(50, 250));
+      }
+    };
+    const clients = random.times(16, 40, (i) => client(hot[i % hot.length]));
+    await meanwhile().finally(() => [interrupted, last] = [false, performance.now()]);
+    await Promise.all(clients);
+    const percent = await this.filled();
+    await this.stage.empty(this.namespaces);
+    return { percent, seconds: reached, clients: clients.length, namespaces: hot.length };
+  }
+
+  /** Resolves when the pool's quotas have been sealed or edited so many times, or after two seconds. */
+  async edits(count) {
+    const seen = new AbortController();
+    const shape = ({ metadata, spec }) => JSON.stringify([metadata.annotations, spec]);
+    const changed = (before, _after, id) => before && id.startsWith(`${this.name}-`) && --count <= 0 && seen.abort();
+    const host = { client: this.stage.admin, changed() {}, failed() {} };
+    await new Mirror(host, { resource: QUOTAS, digest: shape, changed }).run(
+      AbortSignal.any([seen.signal, AbortSignal.timeout(2000)]),
+    );
+    return count <= 0;
+  }
+
+  #percent(requests) {
+    const pods = requests.map((each) => amountsOf({ ...each, pods: "1" }));
+    const parts = [...amountsOf(this.shape.budget)]
+      .map(([name, limit]) => Number(pods.reduce((sum, pod) => sum + pod.get(name), 0n) * 100_000n / limit) / 1000);
+    return Math.max(...parts);
+  }
+}
+
+/** Kills the watcher in the middle of a transfer, lets the clients go on without one, and then starts another. */
+export async function killMidTransfer(burster, watcher, flags, edits) {
+  const midTransfer = await burster.edits(edits);
+  await watcher.stop("SIGKILL");
+  await sleep(1000);
+  const percent = await burster.filled();
+  const next = await burster.stage.watch(flags);
+  await next.leads();
+  return { next, percent, midTransfer };
+}

@@ -1,0 +1,225 @@
+/** A control plane with allot installed, and the moves that tests and benchmarks make on it. */
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { Client } from "../../src/cluster/client.ts";
+import { list } from "../../src/cluster/list.ts";
+import * as resources from "../../src/cluster/resources.ts";
+import { Daemon } from "../support/daemon.ts";
+import { eventually } from "../support/eventually.ts";
+
+const { pathOf, NAMESPACES, PODS, QUOTAS, TENANTS } = resources;
+
+export const ROOT = join(import.meta.dirname, "..", "..");
+export const ALLOT = ["run", "-A", "--config", join(ROOT, "deno.json"), join(ROOT, "src", "main.ts")];
+
+export async function allot(args, options = {}) {
+  const { code, stdout, stderr } = await new Deno.Command(Deno.execPath(), { args: [...ALLOT, ...args], ...options })
+    .output();
+  return { code, stdout: new TextDecoder().decode(stdout), stderr: new TextDecoder().decode(stderr) };
+}
+
+export function succeeded({ code, stdout, stderr }) {
+  assert.equal(code, 0, stderr);
+  return stdout;
+}
+
+export function podSpec(requests = {}) {
+  return {
+    containers: [{ name: "main", image: "none", resources: { requests } }],
+    automountServiceAccountToken: false,
+  };
+}
+
+export class Stage {
+  #repositories = 0;
+  #watchers = [];
+
+  constructor(cluster) {
+    this.cluster = cluster;
+    this.admin = new Client({ kubeconfig: cluster.kubeconfig });
+  }
+
+  static async install(cluster, flags = []) {
+    const stage = new Stage(cluster);
+    await stage.apply(succeeded(await allot(["install", ...flags])));
+    await stage.kubectl("wait", "--for=condition=Established", "--timeout=60s", "crd", "--all");
+    stage.watcherConfig = await stage.kubeconfigOf("allot-system", "allot-watcher");
+    return stage;
+  }
+
+  async kubectl(...args) {
+    return succeeded(await this.cluster.kubectl(args));
+  }
+
+  /** As Flux applies. */
+  async apply(manifests) {
+    const input = typeof manifests === "string"
+      ? manifests
+      : JSON.stringify({ apiVersion: "v1", kind: "List", items: manifests });
+    return succeeded(await this.cluster.kubectl(["apply", "--server-side", "--force-conflicts", "-f", "-"], { input }));
+  }
+
+  async kubeconfigOf(namespace, account) {
+    const token = await this.kubectl("create", "token", account, "-n", namespace, "--duration=4h");
+    return this.cluster.kubeconfigFor(account, { token: token.trim() });
+  }
+
+  /** Writes a repository with these documents, and returns its folder. */
+  repository(documents) {
+    const name = `repository-${this.#repositories++}`;
+    Deno.mkdirSync(join(this.cluster.dir, name, "tenants"), { recursive: true });
+    this.cluster.write(`${name}/allot.yaml`, "watcher: true\n");
+    this.cluster.write(`${name}/tenants/all.yaml`, documents.map((each) => `---\n${JSON.stringify(each)}\n`).join(""));
+    return join(this.cluster.dir, name);
+  }
+
+  /** What `allot render` makes of these documents. */
+  async render(documents) {
+    return JSON.parse(succeeded(await allot(["render", this.repository(documents), "--format", "json"]))).items;
+  }
+
+  async deploy(documents) {
+    await this.apply(await this.render(documents));
+  }
+
+  /** Starts `allot watch` under the ServiceAccount that `install` prints. */
+  async watch(flags = [], command = ALLOT) {
+    const args = [...command, "watch", "--kubeconfig", this.watcherConfig, "--listen", "127.0.0.1:0", ...flags];
+    const watcher = new Watcher(Deno.execPath(), args, join(this.cluster.dir, `watcher-${this.#watchers.length}.log`));
+    this.#watchers.push(watcher);
+    await eventually(() => assert.ok(watcher.port, watcher.log));
+    return watcher;
+  }
+
+  get(resource, name, namespace) {
+    return this.admin.send("GET", pathOf(resource, { name, namespace }));
+  }
+
+  async list(resource, namespace) {
+    return (await list(this.admin, { resource, namespace, digest: (object) => object })).items;
+  }
+
+  create(resource, body, namespace) {
+    return this.admin.send("POST", pathOf(resource, { namespace }), { body });
+  }
+
+  patch(resource, name, body, { namespace, subresource = "" } = {}) {
+    return this.admin.send("PATCH", pathOf(resource, { name, namespace }) + subresource, { body });
+  }
+
+  remove(resource, name, namespace) {
+    return this.admin.send("DELETE", pathOf(resource, { name, namespace }));
+  }
+
+  /** Makes namespaces, and waits until they admit pods. */
+  async namespaces(names, labels = {}) {
+    await Promise.all(names.map(async (name) => {
+      await this.create(NAMESPACES, { metadata: { name, labels } });
+      await eventually(() => this.admin.send("GET", `/api/v1/namespaces/${name}/serviceaccounts/default`));
+    }));
+  }
+
+  /** Whether the pod was admitted. Anything but a quota's refusal is an error. */
+  tryPod(namespace, requests, spec = {}) {
+    return this.create(PODS, { metadata: { generateName: "pod-" }, spec: { ...podSpec(requests), ...spec } }, namespace)
+      .then(() => true, (error) => /quota/.test(error.message) ? false : Promise.reject(error));
+  }
+
+  /** Creates pods one by one, trying again as a controller would. */
+  async pods(namespace, count, requests, spec) {
+    for (let i = 0; i < count; i++) {
+      await eventually(async () =>
+        assert.ok(await this.tryPod(namespace, requests, spec), `${namespace} refuses pod ${i + 1}`)
+      );
+    }
+  }
+
+  deployment(namespace, replicas, requests, name = "app") {
+    const template = { metadata: { labels: { app: name } }, spec: podSpec(requests) };
+    const spec = { replicas, selector: { matchLabels: { app: name } }, template };
+    return this.create(DEPLOYMENTS, { metadata: { name }, spec }, namespace);
+  }
+
+  /** Removes the workloads of namespaces, and waits until their quotas say so. */
+  async empty(namespaces) {
+    await Promise.all(namespaces.map(async (namespace) => {
+      await this.remove(DEPLOYMENTS, undefined, namespace);
+      await eventually(async () => {
+        for (const resource of [resources.REPLICA_SETS, PODS]) await this.remove(resource, undefined, namespace);
+        const used = (await this.list(QUOTAS, namespace)).flatMap(({ status }) => Object.values(status.used ?? {}));
+        assert.deepEqual(used.filter((amount) => amount !== "0"), []);
+      });
+    }));
+  }
+
+  async status(tenant) {
+    return (await this.get(TENANTS, tenant)).status;
+  }
+
+  /** Waits until the condition has this reason for the object's latest generation, and returns the condition. */
+  reaches(name, type, reason, resource = TENANTS) {
+    return eventually(async () => {
+      const { metadata, status } = await this.get(resource, name);
+      const condition = status?.conditions?.find((each) => each.type === type);
+      assert.deepEqual(
+        [condition?.reason, condition?.observedGeneration],
+        [reason, metadata.generation],
+        JSON.stringify(status),
+      );
+      return condition;
+    });
+  }
+
+  ready(tenant) {
+    return this.reaches(tenant, "Ready", "Reconciled");
+  }
+
+  /** `status.hard` of a namespace's pool quota, which is what admission reads. */
+  async poolQuota(namespace, name = "allot.pool") {
+    return (await this.list(QUOTAS, namespace)).find(({ metadata }) => metadata.name === name)?.status.hard;
+  }
+
+  async [Symbol.asyncDispose]() {
+    await Promise.all(this.#watchers.map((watcher) => watcher.stop()));
+    this.admin[Symbol.dispose]();
+  }
+}
+
+export const DEPLOYMENTS = { apiVersion: "apps/v1", kind: "Deployment", plural: "deployments" };
+
+class Watcher extends Daemon {
+  /** Its log, which must be JSON throughout. */
+  get entries() {
+    return this.log.split("\n").slice(0, -1).map((line) => JSON.parse(line));
+  }
+
+  get port() {
+    return this.#port ??= this.entries.find(({ msg }) => msg === "started")?.port;
+  }
+  #port;
+
+  async fetch(path) {
+    const response = await fetch(`http://127.0.0.1:${this.port}${path}`);
+    return { status: response.status, text: await response.text() };
+  }
+
+  /** The sum of the samples that start with this text. */
+  async metric(prefix) {
+    const lines = (await this.fetch("/metrics")).text.split("\n").filter((line) => line.startsWith(prefix));
+    return lines.reduce((sum, line) => sum + Number(line.split(" ").at(-1)), 0);
+  }
+
+  leads() {
+    return eventually(async () => assert.equal(await this.metric("allot_leader "), 1));
+  }
+
+  /** Waits until it has written nothing for a while, and returns how many writes it has made. */
+  rests(milliseconds = 1500) {
+    return eventually(async () => {
+      const before = await this.metric("allot_writes_total");
+      await new Promise((resolve) => setTimeout(resolve, milliseconds));
+      assert.equal(await this.metric("allot_writes_total"), before);
+      return before;
+    });
+  }
+}
