@@ -3,6 +3,7 @@ import { Failure, reasonOf } from "../failure.ts";
 import { redact } from "../source/redact.ts";
 import { VERSION } from "../version.ts";
 import { addCheck } from "./check.ts";
+import { addImport } from "./import.ts";
 import { addInit } from "./init.ts";
 import { addInstall } from "./install.ts";
 import { examples } from "./options.ts";
@@ -24,6 +25,7 @@ const COMMANDS: readonly ((program: Command) => void)[] = [
   addWatch,
   addInstall,
   addInit,
+  addImport,
   addSchema,
 ];
 

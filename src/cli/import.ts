@@ -1,0 +1,74 @@
+import { type Command, InvalidArgumentError } from "commander";
+import { Failure } from "../failure.ts";
+import type { ImportOptions } from "../import/import_estate.ts";
+import { isDnsLabel } from "../model/names.ts";
+import { examples, formatOption, repeated } from "./options.ts";
+import { EXIT, stdout } from "./terminal.ts";
+
+interface ImportFlags extends ImportOptions {
+  readonly out?: string;
+  readonly dryRun?: boolean;
+  readonly strict?: boolean;
+  readonly all?: boolean;
+  readonly format: "text" | "json";
+}
+
+export function addImport(program: Command): void {
+  program.command("import").description("write declarations for an existing estate, with no change in effect")
+    .argument("<PATH...>", "folders of manifests, kustomize folders or kubectl's output; - is standard input")
+    .option("--out <FOLDER>", "where to write; nothing there is overwritten")
+    .option("--group-by <KEY>", "a Namespace label or annotation that makes one level; may repeat, top first", repeated)
+    .option(
+      "--budgets <PERCENT>",
+      "give each team a budget: what its namespaces hold, and this much more",
+      parsePercent,
+    )
+    .option("--name <NAME>", "the name of the root tenant", parseName, "cluster")
+    .option("--dry-run", "report, and write nothing")
+    .option("--strict", "if anything is not carried over, write nothing and exit with 1")
+    .option("--all", "list every remark, with none folded")
+    .addOption(formatOption("text", "json"))
+    .addHelpText(
+      "after",
+      examples(
+        "allot import namespaces/ --out clusters/prod --group-by business-unit --group-by team",
+        "kubectl get namespaces,resourcequotas,limitranges -A -o json | allot import - --out prod --budgets 20",
+      ),
+    )
+    .action(async (paths: string[], flags: ImportFlags) => {
+      Deno.exitCode = await runImport(paths, flags);
+    });
+}
+
+async function runImport(paths: readonly string[], flags: ImportFlags): Promise<number> {
+  if (!flags.out && !flags.dryRun) throw new Failure("name a folder with --out, or pass --dry-run");
+  const [{ readInputs }, { importEstate }, { Remarks }, { requireRoom, writeNewFiles }, report] = await Promise.all([
+    import("../import/inputs.ts"),
+    import("../import/import_estate.ts"),
+    import("../import/remarks.ts"),
+    import("../import/write_files.ts"),
+    import("../reports/import_report.ts"),
+  ]);
+  if (!flags.dryRun) requireRoom(flags.out!);
+  const remarks = new Remarks();
+  const imported = await importEstate(await readInputs(paths, remarks), flags, remarks);
+  const isRefused = flags.strict === true && imported.remarks.some(({ kind }) => kind === "lost");
+  const out = flags.dryRun || isRefused ? undefined : flags.out;
+  if (out !== undefined) writeNewFiles(out, imported.files);
+  stdout.write(
+    flags.format === "json"
+      ? `${JSON.stringify(report.importJson(imported, out !== undefined), null, 2)}\n`
+      : report.importText(imported, out, stdout.style, flags.all === true),
+  );
+  return isRefused ? EXIT.refused : EXIT.passed;
+}
+
+function parsePercent(text: string): bigint {
+  if (!/^\d{1,4}(\.\d{1,3})?%?$/.test(text)) throw new InvalidArgumentError("Write it like 20 or 12.5.");
+  return BigInt(Math.round(parseFloat(text) * 1000));
+}
+
+function parseName(text: string): string {
+  if (!isDnsLabel(text)) throw new InvalidArgumentError("Use lower-case letters, digits and hyphens.");
+  return text;
+}

@@ -1,0 +1,83 @@
+import { applyPatch as applyOperations, type Operation } from "rfc6902";
+import { readQuickly } from "../documents/fast_yaml.ts";
+import { asLabels, asMapping, asText, isMapping, type Mapping } from "../documents/value.ts";
+import { type LabelRequirement, type Labels, matches } from "../model/selector.ts";
+import { Item, nameIn } from "./item.ts";
+
+/** An object on its way through kustomizations. A patch may know it by any name that it has had. */
+export interface Tracked {
+  readonly item: Item;
+  readonly earlier: readonly Item[];
+}
+
+/** Applies a kustomization's patch, strategic or RFC 6902. Throws if it cannot. */
+export function applyPatch(tracked: readonly Tracked[], text: string, target: unknown): readonly Tracked[] {
+  for (const patch of readQuickly(text).filter((each) => each !== null)) {
+    tracked = tracked.flatMap((each): Tracked[] => {
+      const { item, earlier } = each;
+      const isMeant = (self: Item): boolean => isMapping(target) ? isTarget(self, target) : isNamed(self, patch);
+      if (![item, ...earlier].some(isMeant)) return [each];
+      if (asMapping(patch).$patch === "delete") return [];
+      const patched = Array.isArray(patch) ? withOperations(item, patch) : withMerge(item, patch);
+      return [{ item: patched, earlier: [...earlier, item] }];
+    });
+  }
+  return tracked;
+}
+
+function withOperations({ type, object, place }: Item, operations: readonly Operation[]): Item {
+  const copy = merged({}, object);
+  // kustomize lets `replace` set a key that is not there yet.
+  for (const operation of operations) {
+    const [failure] = applyOperations(copy, [operation]);
+    const [error] = failure && operation.op === "replace"
+      ? applyOperations(copy, [{ ...operation, op: "add" }])
+      : [failure];
+    if (error) throw error;
+  }
+  return new Item(type, asMapping(copy), place);
+}
+
+function withMerge({ type, object, place, metadata: { name, namespace } }: Item, patch: unknown): Item {
+  return new Item(type, asMapping(merged(object, patch)), place).withMetadata({ name, namespace });
+}
+
+/** No list in these kinds has a merge key, so lists are replaced whole. What comes from the patch is a copy. */
+function merged(value: unknown, patch: unknown): unknown {
+  if (Array.isArray(patch)) return patch.map((part) => merged({}, part));
+  if (!isMapping(patch)) return patch;
+  const { $patch: directive, ...fields } = patch;
+  const result = new Map(Object.entries(directive === "replace" ? {} : asMapping(value)));
+  for (const [key, part] of Object.entries(fields)) {
+    if (part === null || asMapping(part).$patch === "delete") result.delete(key);
+    else result.set(key, merged(result.get(key), part));
+  }
+  return Object.fromEntries(result);
+}
+
+function isNamed(item: Item, patch: unknown): boolean {
+  const { kind, metadata } = asMapping(patch);
+  const { name, namespace } = asMapping(metadata);
+  return kind === item.kind && nameIn(name) === item.name && (nameIn(namespace) || item.namespace) === item.namespace;
+}
+
+function isTarget(item: Item, target: Mapping): boolean {
+  const { group, kind, name, namespace, labelSelector, annotationSelector } = asLabels(target);
+  const fits = (pattern: string | undefined, text: string): boolean =>
+    !pattern || RegExp(`^(?:${pattern})$`).test(text);
+  return fits(group, item.type.replace(/\/?\w+$/, "")) && fits(kind, item.kind) && fits(name, item.name) &&
+    fits(namespace, item.namespace) && selects(labelSelector, item.labels) &&
+    selects(annotationSelector, item.annotations);
+}
+
+/** `selector` is in kubectl's syntax: `tier=gold,env in (dev, test),!legacy`. */
+function selects(selector: string | undefined, labels: Labels): boolean {
+  const matchExpressions = (asText(selector)?.match(/(?:\([^)]*\)|[^,])+/g) ?? []).map((term): LabelRequirement => {
+    const [, not, key, sign, values] = /^\s*(!?)([^\s=!]+)\s*(==?|!=|in\b|notin\b)?\s*\(?([^)]*)\)?\s*$/.exec(term) ??
+      [];
+    if (key === undefined) throw new Error(`"${term}" is not a selector`);
+    if (sign === undefined) return { key, operator: not ? "DoesNotExist" : "Exists" };
+    return { key, operator: /^(!|not)/.test(sign) ? "NotIn" : "In", values: values!.split(",").map((v) => v.trim()) };
+  });
+  return matches({ matchExpressions }, labels);
+}

@@ -1,0 +1,54 @@
+import type { WrittenAmounts } from "../../declarations/written.ts";
+import { asMapping } from "../../documents/value.ts";
+import { isExtendedResource } from "../../model/key.ts";
+import { ONE } from "../../model/quantity.ts";
+import type { Drafts } from "../draft.ts";
+import type { Estate } from "../estate.ts";
+import type { Item } from "../item.ts";
+import { quantityIn, tighten } from "../totals.ts";
+import { plantForest } from "./forest.ts";
+
+const ROOT = "tenant-root";
+const RATIOS = { "cpu": 10, "memory": 1, "ephemeral-storage": 40 };
+
+/** A tenant's quota is carved out of its parent's, and shared with the tenants beneath it that have none. */
+export function addCozystack(estate: Estate, drafts: Drafts): void {
+  const { remarks } = estate;
+  const tenants = new Map(estate.all("apps.cozystack.io/Tenant").map((tenant) => [namespaceOf(tenant), tenant]));
+  const parents = new Map([...tenants].filter(([own]) => own !== ROOT).map(([own, { namespace }]) => [own, namespace]));
+  const wishesFor = (namespace: string): string[] => [namespace.replace(/^tenant-/, ""), namespace];
+  for (const [namespace, draft] of plantForest(tenants.keys(), parents, { drafts, remarks, wishesFor })) {
+    const tenant = tenants.get(namespace);
+    if (draft.parent === drafts.root) draft.ratios = ratiosIn(estate);
+    drafts.claim(draft, tenant ? estate.namespace(namespace, tenant) : estate.namespaces.get(namespace));
+    if (tenant === undefined) {
+      remarks.note("implied", `the Cozystack Tenant that owns ${namespace} is not in the input, so it has no budget`);
+      continue;
+    }
+    draft.comments.push(`From Cozystack's ${tenant.title}.`);
+    const hard = Object.entries(asMapping(tenant.spec.resourceQuotas)).map(([name, value]) => [keyFor(name), value]);
+    tighten(draft.budget, estate.reader.read({ hard: Object.fromEntries(hard) }, tenant).totals);
+  }
+}
+
+function namespaceOf({ name, namespace }: Item): string {
+  return namespace === ROOT ? `tenant-${name}` : `${namespace}-${name}`;
+}
+
+function keyFor(name: string): string {
+  if (Object.hasOwn(RATIOS, name)) return `limits.${name}`;
+  return name === "storage" || isExtendedResource(name) ? `requests.${name}` : name;
+}
+
+/** Cozystack's own ConfigMap may set other ratios. */
+function ratiosIn(estate: Estate): WrittenAmounts {
+  const data = asMapping(estate.all("ConfigMap")[0]?.object.data);
+  return Object.fromEntries(
+    Object.entries(RATIOS).map(([resource, usual]) => {
+      const ratio = quantityIn(data[`${resource}-allocation-ratio`] ?? usual);
+      if (typeof ratio !== "string" && ratio.value >= ONE) return [resource, Number(ratio.value) / 1000];
+      estate.remarks.lost("peer", `Cozystack's ${resource}-allocation-ratio is not 1 or more, so ${usual} is used`);
+      return [resource, usual];
+    }),
+  );
+}

@@ -1,0 +1,54 @@
+import { asLabels, asList, asMapping, type Mapping } from "../../documents/value.ts";
+import { isEmptySelector } from "../../model/selector.ts";
+import type { Estate } from "../estate.ts";
+import { documentOf } from "../files.ts";
+import type { Item } from "../item.ts";
+import { Names } from "../names.ts";
+import { selectorIn } from "./pools.ts";
+
+/** A CapacityClass for each ServerClass. allot's own `any` holds Nodes, so Sidero's gets another name. */
+export function classesOfSidero(estate: Estate): Mapping[] {
+  const names = new Names(["any"]);
+  return estate.all("metal.sidero.dev/ServerClass").flatMap((item): Mapping[] => {
+    const selector = selectorIn(item.spec.selector, item, estate);
+    if (selector === undefined) return [];
+    const name = names.take(item.name, `${item.name}-server`);
+    if (name !== item.name) estate.remarks.note("renamed", `${item.title} is the CapacityClass ${name}`);
+    estate.remarks.todo("classes", "a CapacityClass limits nothing until a tenant names it under capacity");
+    const qualifiers = qualifiersOf(item);
+    return [documentOf("CapacityClass", name, {
+      source: "Server",
+      selector: isEmptySelector(selector) ? undefined : selector,
+      qualifiers: qualifiers.length === 0 ? undefined : qualifiers,
+    })];
+  });
+}
+
+/** Sidero ANDs its lists and ORs within each, even within one map of labels. allot has one list of ORs. */
+function qualifiersOf({ spec }: Item): Mapping[] {
+  const { hardware, cpu, systemInformation, labelSelectors } = asMapping(spec.qualifiers);
+  // v1alpha1 has two lists where v1alpha2 has `hardware`.
+  const processors = asList(cpu).map(asMapping)
+    .map(({ manufacturer, version }) => ({ compute: { processors: [{ manufacturer, productName: version }] } }));
+  const machines = product([
+    asList(hardware).map(asMapping),
+    processors,
+    asList(systemInformation).map((system) => ({ system })),
+  ]);
+  const labels = asList(labelSelectors).flatMap((map) => Object.entries(asLabels(map)));
+  return product([
+    machines.map((fields) => ({ hardware: plain(fields) })),
+    labels.map(([key, value]) => ({ selector: { matchLabels: { [key]: value } } })),
+  ]);
+}
+
+/** One mapping from each list, in every combination. An empty list asks for nothing. */
+function product(lists: readonly (readonly Mapping[])[]): Mapping[] {
+  const [first = [], ...others] = lists.filter((list) => list.length > 0);
+  return others.reduce((all: Mapping[], list) => all.flatMap((a) => list.map((b) => ({ ...a, ...b }))), [...first]);
+}
+
+/** A serial number with a leading zero was read as a symbol. */
+function plain(fields: Mapping): unknown {
+  return JSON.parse(JSON.stringify(fields, (_, value) => typeof value === "symbol" ? value.description : value));
+}

@@ -1,0 +1,91 @@
+import { builtInDeclarations } from "../declarations/built_in.ts";
+import { readDeclaration } from "../declarations/read_declaration.ts";
+import { API_VERSION } from "../declarations/kinds.ts";
+import { asMapping, type Mapping } from "../documents/value.ts";
+import type { Finding } from "../model/finding.ts";
+import { canonicalKey, isExtendedResource, mustBeWhole, whyRefused } from "../model/key.ts";
+import { ONE, type Quantity } from "../model/quantity.ts";
+import { fitInScope, type Scope, type ScopeRequirement, UNSCOPED } from "../model/scope.ts";
+import { scopeOf } from "../snapshot/observe.ts";
+import type { Item } from "./item.ts";
+import { Names } from "./names.ts";
+import type { Remarks } from "./remarks.ts";
+import { quantityIn, tighten, type Totals } from "./totals.ts";
+
+export interface NamedScope extends Scope {
+  /** "" for none. */
+  readonly name: string;
+}
+
+/** Reads ResourceQuota specs into allot's keys, and names the scopes that it meets. */
+export class QuotaReader {
+  /** Those that are not built in. */
+  readonly newScopes: NamedScope[] = [];
+  readonly #scopes = new Map<string, NamedScope>([["", { ...UNSCOPED, name: "" }]]);
+  readonly #names: Names;
+
+  constructor(private readonly remarks: Remarks) {
+    for (const { kind, declared } of builtInDeclarations()) {
+      if (kind === "QuotaScope") this.#scopes.set(declared.signature, declared);
+    }
+    this.#names = new Names(this.scopeNames);
+  }
+
+  /** With "" for no scope. */
+  get scopeNames(): string[] {
+    return [...this.#scopes.values()].map(({ name }) => name);
+  }
+
+  /** What cannot be carried over is reported against `source`. */
+  read(spec: Mapping, source: Item): { readonly scope: NamedScope; readonly totals: Totals } {
+    const scope = this.#scopeOf(spec, source);
+    const totals: Totals = new Map();
+    if (scope === undefined) return { scope: this.#scopes.get("")!, totals };
+    for (const [name, value] of Object.entries(asMapping(spec.hard))) {
+      const key = canonicalKey(name) + (scope.name && `@${scope.name}`);
+      const quantity = whyDropped(name, key, scope) || wholeIfNeeded(key, quantityIn(value));
+      if (typeof quantity !== "string") tighten(totals, [[key, quantity]]);
+      else this.remarks.lost("key", `${name} of ${source.title} is left out: ${quantity}`, source.place);
+    }
+    return { scope, totals };
+  }
+
+  #scopeOf(spec: Mapping, source: Item): NamedScope | undefined {
+    const scope = scopeOf(spec);
+    if (this.#scopes.has(scope.signature)) return this.#scopes.get(scope.signature);
+    const problems: Finding[] = [];
+    readDeclaration(scopeDocument({ ...scope, name: "new" }), source.place, problems);
+    if (problems[0] !== undefined) {
+      return this.remarks.lost("scope", `${source.title} is left out: ${problems[0].message}`, source.place);
+    }
+    const named = { ...scope, name: this.#names.take(scope.requirements.map(wordsFor).join("-")) };
+    this.#scopes.set(scope.signature, named);
+    this.newScopes.push(named);
+    return named;
+  }
+}
+
+export function scopeDocument({ name, requirements }: NamedScope): Mapping {
+  const spec = requirements.every(({ operator }) => operator === "Exists")
+    ? { scopes: requirements.map(({ scopeName }) => scopeName) }
+    : { scopeSelector: { matchExpressions: requirements } };
+  return { apiVersion: API_VERSION, kind: "QuotaScope", metadata: { name }, spec };
+}
+
+function wordsFor({ scopeName, operator, values = [] }: ScopeRequirement): string {
+  const subject = scopeName.replace(/Class$/, "").replace(/(?<=[a-z])(?=[A-Z])/g, "-");
+  return [...operator.includes("Not") ? ["not"] : [], subject, ...values].join("-");
+}
+
+/** allot reads these short forms as requests, which would start a limit that has never held. */
+function whyDropped(name: string, key: string, scope: Scope): string {
+  if (isExtendedResource(name)) return `Kubernetes never enforces it; requests.${name} would be enforced`;
+  if (name === "storage") return "Kubernetes refuses it; requests.storage would be enforced";
+  if (name.includes("@")) return "it is not a ResourceQuota key";
+  return whyRefused(key) || (fitInScope(key, scope) === "refused" ? "Kubernetes refuses it in this scope" : "");
+}
+
+function wholeIfNeeded(key: string, quantity: Quantity | string): Quantity | string {
+  const isFraction = typeof quantity !== "string" && quantity.value % ONE !== 0n && mustBeWhole(key);
+  return isFraction ? "Kubernetes wants a whole number" : quantity;
+}

@@ -1,0 +1,48 @@
+import { readDocuments } from "../documents/read_documents.ts";
+import { isMapping } from "../documents/value.ts";
+import { Failure } from "../failure.ts";
+import { LIMITS } from "../limits.ts";
+import { Place } from "../model/place.ts";
+import { objectsOf } from "../snapshot/read_snapshot.ts";
+import { Item, TYPES } from "./item.ts";
+import type { Remarks } from "./remarks.ts";
+
+const KINDS = TYPES.filter((type) => type !== "ConfigMap").map((type) => type.replace(/.*\//, ""));
+const MENTIONS_A_KIND = new RegExp(`kind["']?\\s*:\\s*["']?(${KINDS.join("|")})\\b`);
+
+/** The objects of one file that matter to an import. A document that cannot be read hides no other. */
+export function readItems(file: string, text: string, remarks: Remarks): Item[] {
+  const listed = /^\s*[[{]/.test(text) ? asKubectlOutput(file, text) : undefined;
+  if (Array.isArray(listed)) return listed;
+  const { documents, problems: [problem, ...others] } = readDocuments(file, text, LIMITS.snapshotBytes);
+  if (problem !== undefined) {
+    const joined = listed ?? asKubectlOutput(file, text);
+    if (Array.isArray(joined)) return joined;
+    for (const { message, place } of [problem, ...others]) {
+      if (!MENTIONS_A_KIND.test(text)) remarks.note("unrelated", "passed over: it is not YAML or JSON", place);
+      else if (/\{\{(?!\s*\n)/.test(text)) remarks.lost("template", TEMPLATE, Place.inFile(file));
+      else remarks.lost("unreadable", `cannot be read: ${message}`, place);
+    }
+  }
+  return documents.flatMap(({ value, place }) => {
+    if (!isMapping(value)) return [];
+    if (value.kind === "Template" && MENTIONS_A_KIND.test(text)) remarks.lost("template", TEMPLATE, place);
+    if (value.kind === undefined && "items" in value && MENTIONS_A_KIND.test(text)) {
+      remarks.lost("unreadable", "this List has no kind, so it may be cut short: save it again", place);
+    }
+    return Item.of(value, place) ?? [];
+  });
+}
+
+const TEMPLATE = "this is a template: render it first, as in helm template CHART | allot import -";
+
+/** Reads JSON quickly, and several outputs in one file. Returns the reason if the text is not kubectl's. */
+export function asKubectlOutput(file: string, text: string): Item[] | string {
+  try {
+    const place = Place.inFile(file);
+    return objectsOf({ name: file, text }).flatMap((object) => Item.of(object, place) ?? []);
+  } catch (error) {
+    if (error instanceof Failure) return error.message.replace(/^snapshot /, "").split("\n", 1)[0]!;
+    throw error;
+  }
+}

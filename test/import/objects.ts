@@ -1,0 +1,72 @@
+/** Kubernetes objects for an import to read, and a way to run one. */
+import assert from "node:assert/strict";
+import { parseAllDocuments, stringify } from "yaml";
+import { type Files, Folder } from "../support/folder.ts";
+
+export function object(apiVersion: string, kind: string, id: string, spec?: object, metadata: object = {}) {
+  const [name, namespace] = id.split("/").reverse();
+  return { apiVersion, kind, metadata: { name, namespace, ...metadata }, spec };
+}
+
+export function namespace(name: string, labels: object = {}, annotations: object = {}) {
+  return object("v1", "Namespace", name, undefined, { labels, annotations });
+}
+
+/** `id` is `namespace/name`. */
+export function quota(id: string, hard: object, spec: object = {}, metadata: object = {}) {
+  return object("v1", "ResourceQuota", id, { hard, ...spec }, metadata);
+}
+
+export function limitRange(id: string, ...limits: object[]) {
+  return object("v1", "LimitRange", id, { limits });
+}
+
+export function stream(...objects: object[]): string {
+  return objects.map((each) => stringify(each, { aliasDuplicateObjects: false })).join("---\n");
+}
+
+/** Imports `in/` into `out/`, and renders that in a second process. */
+export async function imported(input: Files | object[], ...flags: string[]) {
+  const files = Array.isArray(input) ? { "all.yaml": stream(...input) } : input;
+  using folder = new Folder(Object.fromEntries(Object.entries(files).map(([file, text]) => [`in/${file}`, text])));
+  const run = await folder.allot(["import", "in", "--out", "out", "--format", "json", ...flags]);
+  assert.equal(run.code, 0, run.stderr);
+  const render = await folder.allot(["render", "out", "--format", "json"]);
+  assert.equal(render.code, 0, render.stderr);
+  const report = JSON.parse(run.stdout);
+  const written = folder.contents("out");
+  const documents = Object.entries(written).filter(([file]) => /^(tenants|policies)\//.test(file))
+    .flatMap(([, text]) => parseAllDocuments(text).map((document) => document.toJS()));
+  const specs = (kind: string) =>
+    Object.fromEntries(documents.filter((each) => each.kind === kind).map((each) => [each.metadata.name, each.spec]));
+  const said = (kind: string): string[] =>
+    report.remarks.filter((each: { kind: string }) => each.kind === kind)
+      .map(({ file = "", message }: Record<string, string>) => `${file} ${message}`.trim());
+  const { items } = JSON.parse(render.stdout);
+  return {
+    report,
+    written,
+    specs,
+    tenants: specs("Tenant"),
+    lost: said("lost"),
+    todo: said("todo").join("\n"),
+    notes: said("note").join("\n"),
+    quotas: byId(items, "ResourceQuota"),
+    limitRanges: byId(items, "LimitRange"),
+  };
+}
+
+/** The specs of one kind, by `namespace/name`. */
+export function byId(items: ReturnType<typeof object>[], kind: string) {
+  const entries = items.filter((item) => item.kind === kind)
+    .map(({ metadata, spec }) => [`${metadata.namespace}/${metadata.name}`, spec]);
+  return Object.fromEntries(entries);
+}
+
+/** Each pattern matches one line, and no line is left over. */
+export function assertLines(lines: string[], ...patterns: RegExp[]): void {
+  for (const pattern of patterns) {
+    assert.equal(lines.filter((line) => pattern.test(line)).length, 1, `${pattern} in:\n${lines.join("\n")}`);
+  }
+  assert.equal(lines.length, patterns.length, lines.join("\n"));
+}
