@@ -58,7 +58,7 @@ async function kubectl(args: string[], items?: readonly object[]): Promise<strin
 const manifests: Quota[] =
   JSON.parse((await allot(["render", COMPANY, "--no-snapshot", "--format", "json"])).stdout).items;
 const quotas = manifests.filter(({ kind, metadata }) => kind === "ResourceQuota" && metadata.name === "allot");
-await kubectl(["create", "-f", "-"], [
+await kubectl(["create", "--validate=false", "-f", "-"], [
   ...[1, 2, 3, 4, 5, 6].map((i) => node(`general-${i}`, "general", { cpu: "63500m", memory: "250Gi" })),
   ...[1, 2].map((i) => node(`gpu-${i}`, "gpu", { "cpu": "47500m", "memory": "376Gi", "nvidia.com/gpu": "8" })),
   ...quotas.map(({ metadata }) => ({ apiVersion: "v1", kind: "Namespace", metadata: { name: metadata.namespace } })),

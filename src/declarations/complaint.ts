@@ -40,6 +40,9 @@ export function complaintAbout(violation: Violation): string {
       `or "${digits}" in quotes`;
   }
   const wanted = `${name} must be ${expectation(schema)}`;
+  if (value === null && /^\d/.test(String(path.at(-1))) && typeof path.at(-1) === "string") {
+    return `within braces a comma ends a value, so ${path.at(-1)} is a key here: write 1.5 for 1,5 and 1000 for 1,000`;
+  }
   if (value === null || value === "") return `${name} is empty: give it ${expectation(schema)}, or remove it`;
   if (typeof value === "object") return `${wanted}, not ${Array.isArray(value) ? "a list" : "a mapping"}`;
   const shown = JSON.stringify(value).replace(/^(.{80}).+/, "$1…");

@@ -1,5 +1,16 @@
-import { defineScalarTag, FAILSAFE_SCHEMA, loadAll, type LoadOptions, mergeTag, NOT_RESOLVED } from "js-yaml";
+import {
+  defineScalarTag,
+  FAILSAFE_SCHEMA,
+  loadAll,
+  type LoadOptions,
+  mapTag,
+  mergeTag,
+  NOT_RESOLVED,
+  YAMLException,
+} from "js-yaml";
+import { reasonOf } from "../failure.ts";
 import { LIMITS } from "../limits.ts";
+import type { SyntaxProblem } from "./strict_yaml.ts";
 import { plainScalar } from "./value.ts";
 
 const PLAIN = defineScalarTag("tag:allot.dev,2026:plain", {
@@ -9,16 +20,53 @@ const PLAIN = defineScalarTag("tag:allot.dev,2026:plain", {
   identify: () => false,
 });
 
+/** A key is its text. Where that is lost, as in `~:` and `010:`, the strict reader takes over. */
+const MAPPING = {
+  ...mapTag,
+  addPair: (mapping: Record<string, unknown>, key: unknown, value: unknown): string =>
+    key === null || typeof key === "symbol" ? "a key must be plain text" : mapTag.addPair(mapping, key, value),
+};
+
 const OPTIONS: LoadOptions = {
-  schema: FAILSAFE_SCHEMA.withTags(PLAIN, mergeTag),
+  schema: FAILSAFE_SCHEMA.withTags(PLAIN, MAPPING, mergeTag),
   maxDepth: LIMITS.depth,
   maxTotalMergeKeys: LIMITS.documentLength / 4,
 };
 
+/** Rare forms on which the two readers differ, or where this one takes what is not YAML. */
+const UNCOMMON = new RegExp(
+  [
+    /(?:^|[\s[{,:])[!?]|["'\]}]\?|^%|\t/, // tags, explicit keys, directives and tabs
+    /[|>][-+]?\d[-+]?(?: |$)/, // a block scalar with an explicit indent
+    /(?<![\w&])&[^\s&]\S{0,99}(?: +[^\s{[]|[{[])/, // an anchor before more than a collection
+    /^[ -]*- +(?:["'[{&].*["'\]}]|\*\S+ ) *[^\s,:\]}#][^,\n]{0,99}:/, // a key after a list's item, on its line
+  ].map(({ source }) => source).join("|"),
+  "m",
+);
+
 /**
- * Reads YAML about eight times faster than `readStrictly`, which stays the authority: a test holds the two equal, and
- * whatever throws here is read again there.
+ * Reads everyday YAML about eight times faster than `readStrictly`, which stays the authority: a test holds the two
+ * equal. Returns nothing for a text that it leaves to that one.
  */
-export function readQuickly(text: string): unknown[] {
-  return loadAll(text, OPTIONS);
+export function readQuickly(text: string): unknown[] | undefined {
+  if (UNCOMMON.test(text)) return undefined;
+  const values = readLeniently(text);
+  return Array.isArray(values) ? values : undefined;
+}
+
+/** The quick reader's own word, for a text too long or too deep for the strict one to be asked. */
+export function readLeniently(text: string): unknown[] | SyntaxProblem {
+  try {
+    return loadAll(text, OPTIONS);
+  } catch (error) {
+    const { reason, mark } = error instanceof YAMLException ? error : { reason: reasonOf(error), mark: undefined };
+    const offset = mark?.position ?? 0;
+    if (reason.includes("maxDepth")) {
+      return { message: `values may nest at most ${LIMITS.depth} deep`, offset, isLimit: true };
+    }
+    if (reason.includes("maxTotalMergeKeys")) {
+      return { message: "merge keys expand this document too far", offset, isLimit: true };
+    }
+    return { message: `this is not valid YAML: ${reason}`, offset };
+  }
 }

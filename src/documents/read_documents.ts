@@ -1,8 +1,7 @@
-import { reasonOf } from "../failure.ts";
 import { formatSize, LIMITS } from "../limits.ts";
 import { type Finding, finding } from "../model/finding.ts";
 import { Place, type Step } from "../model/place.ts";
-import { readQuickly } from "./fast_yaml.ts";
+import { readLeniently, readQuickly } from "./fast_yaml.ts";
 import { findMishap } from "./mishap.ts";
 import { Passage, passagesOf, YamlOrigin } from "./passage.ts";
 import { readStrictly, type SyntaxProblem } from "./strict_yaml.ts";
@@ -39,10 +38,17 @@ export function readDocuments(file: string, text: string, maxLength: number = LI
     const values = valuesOf(passage.text, maxLength);
     if (Array.isArray(values)) values.forEach((value, i) => collect(value, passage, i, NO_STEPS, read.documents));
     else refuse(passage, values);
+    if (read.problems.length > MAX_PROBLEMS) {
+      return refuse(passage, {
+        message: `more than ${MAX_PROBLEMS} documents of this file are not valid, so the rest is not read`,
+        offset: 0,
+      });
+    }
   }
   return read;
 }
 
+const MAX_PROBLEMS = 100;
 const NO_STEPS: readonly Step[] = [];
 
 function hasTooManyDocuments(text: string): boolean {
@@ -62,23 +68,23 @@ function valuesOf(text: string, maxLength: number): unknown[] | SyntaxProblem {
   return { message: `aliases expand this document past ${most} values, or into itself: use a Profile`, offset: 0 };
 }
 
+/** On a longer text the strict reader would take seconds and gigabytes. */
+const STRICT_LENGTH = 256 * 1024;
+
 function parse(text: string): unknown[] | SyntaxProblem {
-  try {
-    return readQuickly(text);
-  } catch (error) {
-    const offset = (error as { mark?: { position?: number } }).mark?.position ?? 0;
-    const reason = reasonOf(error).split("\n", 1)[0]!;
-    if (reason.includes("maxDepth")) return { message: `values may nest at most ${LIMITS.depth} deep`, offset };
-    if (reason.includes("maxTotalMergeKeys")) return { message: "merge keys expand this document too far", offset };
-    // On a long text the strict reader would take many seconds and gigabytes to say the same.
-    return text.length > LIMITS.documentLength / 8
-      ? { message: `this is not valid YAML: ${reason}`, offset }
-      : readStrictly(text);
-  }
+  if (text.length > STRICT_LENGTH) return readLeniently(text);
+  const values = readQuickly(text);
+  if (values !== undefined) return values;
+  const trial = readLeniently(text);
+  if (!Array.isArray(trial) && trial.isLimit) return trial;
+  const strict = readStrictly(text);
+  // How far aliases may expand is judged afterwards, by size.
+  return !Array.isArray(strict) && strict.isLimit && Array.isArray(trial) ? trial : strict;
 }
 
-/** Takes one from `left` for each value, aliased ones as often as they occur. Stops below zero. */
+/** Takes one from `left` for each value and each eight characters, aliased ones as often as they occur. Stops below zero. */
 function countDown(value: unknown, left: number, depth: number): number {
+  if (typeof value === "string") return left - 1 - (value.length >> 3);
   if (typeof value !== "object" || value === null) return left - 1;
   if (depth < 0) return -1;
   for (const part of Object.values(value)) {

@@ -6,7 +6,12 @@ export interface SyntaxProblem {
   readonly message: string;
   /** From the start of the text. */
   readonly offset: number;
+  /** The text may be valid, but is past one of `LIMITS`. */
+  readonly isLimit?: boolean;
 }
+
+/** yaml works out a merge key anew for each use. */
+const MAX_ALIASES = 1000;
 
 /** Every scalar is text until `plainScalar` says otherwise. yaml's own check of keys is quadratic, so it is off. */
 export function parseTrees(text: string): Document.Parsed[] {
@@ -22,11 +27,14 @@ export function readStrictly(text: string): unknown[] | SyntaxProblem {
     const problem = error === undefined ? typeScalars(document) : { message: advise(error), offset: error.pos[0] };
     if (problem !== undefined) return problem;
     try {
-      values.push(document.toJS());
+      values.push(document.toJS({ maxAliasCount: MAX_ALIASES }));
     } catch (error) {
-      const reason = reasonOf(error);
-      const message = /alias count/.test(reason) ? "aliases expand this document too far: use a Profile" : reason;
-      return { message, offset: document.range[0] };
+      const isLimit = /alias count/.test(reasonOf(error));
+      return {
+        message: isLimit ? "aliases expand this document too far: use a Profile" : reasonOf(error),
+        offset: document.range[0],
+        isLimit,
+      };
     }
   }
   return values;
@@ -45,7 +53,7 @@ function typeScalars(document: Document.Parsed): SyntaxProblem | undefined {
         alias,
         `no anchor &${alias.source} comes before *${alias.source} in this document: add one, or quote the text`,
       ),
-    Value: (_, node) => {
+    Value: (role, node) => {
       if (node.anchor !== undefined) anchors.add(node.anchor);
       const tag = node.tag?.replace("tag:yaml.org,2002:", "!!");
       if (tag !== undefined && !/^(!|!!(str|int|float|bool|null|map|seq))$/.test(tag)) {
@@ -53,7 +61,7 @@ function typeScalars(document: Document.Parsed): SyntaxProblem | undefined {
       }
       if (isScalar(node)) {
         const plain = tag === undefined ? node.type === "PLAIN" : tag !== "!!str" && tag !== "!";
-        if (plain && typeof node.value === "string") node.value = plainScalar(node.value);
+        if (plain && role !== "key" && typeof node.value === "string") node.value = plainScalar(node.value);
         return;
       }
       const keys = new Set<unknown>();
@@ -61,7 +69,12 @@ function typeScalars(document: Document.Parsed): SyntaxProblem | undefined {
         const key = typeof item === "object" && item !== null && "key" in item ? item.key : undefined;
         if (key === undefined) continue;
         if (!isScalar(key)) return refuse(node, "a key must be plain text; if this is a template, render it first");
-        if (keys.has(key.value)) return refuse(key, `the key "${key.source}" is given twice: remove one of the two`);
+        if (keys.has(key.value)) {
+          const advice = key.value === "apiVersion"
+            ? "put a line with --- between two documents"
+            : "remove one of the two";
+          return refuse(key, `the key "${key.source}" is given twice: ${advice}`);
+        }
         keys.add(key.value);
       }
     },

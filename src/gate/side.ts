@@ -4,6 +4,7 @@ import { buildTree } from "../model/build_tree.ts";
 import { type Finding, finding, isError } from "../model/finding.ts";
 import { type Ledger, openLedger } from "../model/ledger.ts";
 import type { Place } from "../model/place.ts";
+import { UNFOUNDED_GRANT } from "../model/resolve.ts";
 import type { Tree } from "../model/tree.ts";
 import type { Usage } from "../model/usage.ts";
 
@@ -19,7 +20,10 @@ export interface Side {
 export function workOut(repository: Repository, usage: Usage | undefined, alsoProtected: readonly string[] = []): Side {
   const protectedNamespaces = [...new Set([...repository.settings.protectedNamespaces, ...alsoProtected])];
   const built = buildTree(repository.declarations, { protectedNamespaces, usage });
-  const isEcho = ({ code }: Finding): boolean => repository.hasLostDocuments && code.startsWith("unknown-");
+  // What was refused and left out makes whatever refers to it look wrong too.
+  const damaged = new Set(repository.findings.map(({ tenant }) => tenant));
+  const isEcho = ({ code, cause, tenant }: Finding): boolean =>
+    cause === UNFOUNDED_GRANT ? damaged.has(tenant) : repository.hasLostDocuments && code.startsWith("unknown-");
   const findings = [...repository.findings, ...withoutRepeats(built.findings).filter((each) => !isEcho(each))];
   const oversize = tooLarge(built.tree);
   if (oversize !== undefined) findings.push(oversize);

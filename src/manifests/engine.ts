@@ -26,14 +26,13 @@ export function compileBuiltIn(text: string): Template {
 /** Compiles a template from the repository, which may be a stranger's: it cannot recurse, print, or run or grow without end. */
 export function compileUntrusted(text: string): Template {
   const handlebars = Handlebars.create();
+  refuseDeepNesting(text);
   const program = handlebars.parse(text);
   new NoPartials().accept(program);
 
   let [turns, room]: [number, number] = [LIMITS.templateIterations, 0];
   const measured = (output: string): string => {
-    if (output.length > room) {
-      throw new Error(`it writes more than ${formatSize(LIMITS.templateOutput)} for one namespace`);
-    }
+    if (output.length > room) throw tooLong();
     return output;
   };
   for (const [name, write] of Object.entries(WRITERS)) {
@@ -47,9 +46,13 @@ export function compileUntrusted(text: string): Template {
   handlebars.registerHelper(
     "each",
     function (this: unknown, items: unknown, options: Handlebars.HelperOptions): string {
+      let length = 0;
       const fn: Handlebars.TemplateDelegate = (item: unknown, frame?: Handlebars.RuntimeOptions) => {
         if (--turns < 0) throw new Error(`its loops take more than ${LIMITS.templateIterations} turns`);
-        return options.fn(item, frame);
+        const output = options.fn(item, frame);
+        length += output.length;
+        if (length > LIMITS.templateOutput) throw tooLong();
+        return output;
       };
       return each.call(this, items, options && { ...options, fn });
     },
@@ -65,6 +68,19 @@ export function compileUntrusted(text: string): Template {
     room = LIMITS.templateOutput;
     return measured(output);
   };
+}
+
+function tooLong(): Error {
+  return new Error(`it writes more than ${formatSize(LIMITS.templateOutput)} for one namespace`);
+}
+
+/** Handlebars parses and compiles by recursion, and in quadratic time. */
+function refuseDeepNesting(text: string): void {
+  let depth = 0;
+  for (const [mark] of text.matchAll(/\{\{~?[#/]/g)) {
+    depth += mark.endsWith("#") ? 1 : -1;
+    if (depth > LIMITS.depth) throw new Error(`blocks may nest at most ${LIMITS.depth} deep`);
+  }
 }
 
 class NoPartials extends Handlebars.Visitor {

@@ -12,6 +12,9 @@ import { type Finding, finding } from "./finding.ts";
 import { asRequest, formatAmount, measureOf, resourceOf } from "./key.ts";
 import { ONE } from "./quantity.ts";
 
+/** The `cause` of the finding for a grant that has nothing to add to. */
+export const UNFOUNDED_GRANT = "unfounded grant";
+
 export interface Resolved {
   readonly budget: Amounts;
   readonly ceiling: Amounts;
@@ -68,7 +71,7 @@ function withGrant(values: Resolved, grant: Grant, owner: string, report: (probl
     if (!budget.has(key) && !ceiling.has(key)) {
       const message = `a grant adds ${added.text} ${key} to ${owner}, which declares no budget or ceiling for it\n` +
         "declare one, or put the grant where it is declared";
-      report(finding("invalid", added.place, message, { resource: key }));
+      report(finding("invalid", added.place, message, { resource: key, cause: UNFOUNDED_GRANT }));
     }
     for (const amounts of [budget, ceiling]) {
       const amount = amounts.get(key);

@@ -6,7 +6,10 @@ export type Group = readonly [Finding, ...Finding[]];
 
 export function groupByCause(findings: readonly Finding[]): Group[] {
   const groups = Map.groupBy(findings, (each) => each.cause === undefined ? each : `${each.severity} ${each.cause}`);
-  return [...groups.values()] as [Finding, ...Finding[]][];
+  // A tenant that is overcommitted also exceeds what is available, and with no usage involved in the very same words.
+  return [...groups.values()].map((
+    [first, ...others],
+  ) => [first!, ...others.filter((other) => other.message !== first!.message || other.place !== first!.place)]);
 }
 
 export interface Folded {

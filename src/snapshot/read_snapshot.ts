@@ -14,6 +14,7 @@ export interface SnapshotText {
   readonly text: string;
 }
 
+const KUBECTL_MESSAGE = /^([Ee]rror\b|Warning:|No resources found|The connection to|Unable to connect|[EWI]\d{4} ).*/m;
 const TAKE_ONE = "take one with allot snapshot, or kubectl get resourcequotas,limitranges,namespaces,nodes -A -o json";
 
 /** Reads what kubectl or `allot snapshot` printed. Throws a Failure for anything else: a bad snapshot is not an empty one. */
@@ -45,9 +46,9 @@ export function objectsOf({ name, text }: SnapshotText): Mapping[] {
   const start = text.slice(0, 4096).trimStart();
   if (start === "" && text.trim() === "") refuse(`it is empty\n${TAKE_ONE}`);
   if (/^(NAMESPACE|NAME|Name:) {2,}/.test(start)) refuse("this is kubectl's table: run it again with -o json");
-  if (/^([Ee]rror\b|Warning:|No resources found|The connection to|Unable to connect|[EWI]\d{4} )/.test(start)) {
-    refuse(`this is a message from kubectl, not its output: ${start.split("\n", 1)[0]!.slice(0, 200)}\n${TAKE_ONE}`);
-  }
+  // Redirected together with the output, kubectl's messages come before or after it.
+  const message = KUBECTL_MESSAGE.exec(start) ?? KUBECTL_MESSAGE.exec(text.slice(-4096).replace(/^.*/, ""));
+  if (message !== null) refuse(`it holds a message from kubectl: ${message[0].slice(0, 200)}\n${TAKE_ONE}`);
   const values = /^[[{]/.test(start) ? jsonValues(text, refuse) : yamlValues(name, text);
   const objects: Mapping[] = [];
   for (const value of values) open(value, objects, refuse);

@@ -11,11 +11,13 @@ const PACKAGES: Readonly<Record<string, string>> = {
   "etcd": "etcd",
   "flux": "flux",
   "helm": "kubernetes-helm",
+  "jq": "jq",
   "kube-apiserver": SERVER,
   "kube-controller-manager": SERVER,
   "kubectl": "kubernetes-client=1.34",
   "kustomize": "kustomize",
   "openssl": "openssl",
+  "time": "time",
 };
 
 const CACHE = join(import.meta.dirname!, "..", "..", ".cache", "programs");

@@ -1,0 +1,166 @@
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { allot, MAIN, TEST_ENV } from "../support/allot.ts";
+import { eventually } from "../support/eventually.ts";
+import { snapshot, tenants } from "../support/folder.ts";
+import { Forge } from "../support/forge.ts";
+
+const estate = (pods, count = 1, folder = "tenants") =>
+  tenants(
+    { org: { namespaces: Array.from({ length: count }, (_, i) => ({ name: `n${i}`, budget: { pods } })) } },
+    folder,
+  );
+const publish = (clone, ...flags) => clone.allot(["publish", "--branch", "rendered", ...flags]);
+const podsOn = async ({ remote }, folder = "") =>
+  Number(/pods: "(\d+)"/.exec(await remote.git("show", `rendered:${folder}namespaces/n0.yaml`))[1]);
+const tipOf = ({ remote }) => remote.git("rev-parse", "rendered");
+
+/** Makes a clone's next push wait, after its commit is made, until it is released. */
+function holdPush(forge, clone) {
+  forge.hook(
+    clone,
+    "pre-push",
+    "echo $$ >.git/held; until [ -e .git/go ] || [ ! -d .git/objects ]; do sleep 0.05; done; [ ! -s .git/go ]",
+  );
+  return {
+    reached: () => eventually(() => assert.ok(existsSync(clone.at(".git/held")))),
+    release: (failure = "") => clone.write({ ".git/go": failure }),
+  };
+}
+
+Deno.test("publish", async (t) => {
+  using forge = new Forge();
+  const clone = await forge.start(estate(1, 30));
+  const first = await clone.git("rev-parse", "HEAD");
+
+  await t.step("--dry-run pushes nothing", async () => {
+    assert.match((await publish(clone, "--dry-run")).stdout, /would write namespaces\/n0.yaml/);
+    assert.equal(await forge.remote.git("for-each-ref", "--format=%(refname)"), "refs/heads/main");
+  });
+  await t.step("renders the commit, names it in a trailer, and leaves the work tree and the index alone", async () => {
+    await clone.write({ ...estate(99, 30), "staged": "x" }).git("add", "staged");
+    const state = async () => [
+      clone.contents(),
+      await clone.git("status", "--porcelain"),
+      await clone.git("for-each-ref", "refs/heads", "refs/allot"),
+    ];
+    const before = await state();
+    assert.equal((await publish(clone)).code, 0);
+    assert.deepEqual([await state(), await podsOn(forge)], [before, 1]);
+    assert.equal(await forge.remote.git("log", "--format=%(trailers:key=Allot-Source,valueonly)", "rendered"), first);
+  });
+  await t.step("commits nothing when nothing changed", async () => {
+    const tip = await tipOf(forge);
+    await forge.merge(clone, estate(1, 30));
+    assert.match((await publish(clone)).stdout, /up to date/);
+    assert.equal(await tipOf(forge), tip);
+  });
+  await t.step("keeps the last good state when validation fails, judging against what it last published", async () => {
+    const tip = await tipOf(forge);
+    await forge.merge(clone, estate("1GB", 30));
+    assert.equal((await publish(clone)).code, 1);
+    await forge.merge(clone, estate(1, 29));
+    const { code, stderr } = await clone.allot(["publish", "--branch", "rendered", "--snapshot", "-"], {
+      input: snapshot({ n29: { pods: 1 } }),
+    });
+    assert.deepEqual([code, /error limit-removed/.test(stderr), await tipOf(forge)], [1, true, tip]);
+  });
+  await t.step("honours the guard against mass removal", async () => {
+    await forge.merge(clone, estate(2, 5));
+    assert.deepEqual([(await publish(clone)).code, await podsOn(forge)], [1, 1]);
+    assert.deepEqual([(await publish(clone, "--allow-removal")).code, await podsOn(forge)], [0, 2]);
+  });
+  await t.step("never replaces a newer commit's output, even one that changed nothing", async () => {
+    assert.match((await publish(clone, "--ref", first)).stdout, /is newer than/);
+    const slow = await forge.merge(clone, estate(3, 5));
+    await forge.merge(clone, estate(2, 5));
+    await publish(clone);
+    assert.deepEqual([(await publish(clone, "--ref", slow)).code, await podsOn(forge)], [0, 2]);
+  });
+  await t.step("works from a URL, and tells a shallow clone what to fetch", async () => {
+    await forge.merge(clone, estate(4, 5));
+    const { code, stderr } = await publish(await forge.clone("--depth=1"));
+    assert.deepEqual([code, /git fetch --unshallow origin/.test(stderr)], [2, true]);
+    await allot(["publish", `file://${forge.remote.path}`, "--branch", "rendered"]);
+    assert.equal(await podsOn(forge), 4);
+  });
+  await t.step("refuses a branch or a path that is none", async () => {
+    for (
+      const flags of [["--branch=--force"], ["--branch=a:b"], ["--branch=+x y"], ["--path=../x"], ["--path=.git"], [
+        "--path=kustomization.yaml/x",
+      ]]
+    ) {
+      assert.equal((await publish(clone, ...flags)).code, 2, flags[0]);
+    }
+  });
+});
+
+Deno.test("two publishers at once lose nothing", async (t) => {
+  using forge = new Forge();
+  const one = await forge.start({ ...estate(1, 1, "a/tenants"), ...estate(2, 1, "b/tenants") });
+  const race = async (slow, slowFlags, meanwhile) => {
+    const { reached, release } = holdPush(forge, slow);
+    const running = publish(slow, ...slowFlags);
+    await reached();
+    await meanwhile().finally(release);
+    const { code, stderr } = await running;
+    assert.equal(code, 0, stderr);
+  };
+  await t.step("of two clusters, each to its own path", async () => {
+    await race(await forge.clone(), ["a", "--path", "a"], () => publish(one, "b", "--path", "b"));
+    assert.deepEqual([await podsOn(forge, "a/"), await podsOn(forge, "b/")], [1, 2]);
+  });
+  for (
+    const [name, older, newer] of [["of two commits, where the older is slower", 5, 6], [
+      "where the newer is a revert that changes nothing",
+      7,
+      6,
+    ]]
+  ) {
+    await t.step(name, async () => {
+      await forge.merge(one, estate(older, 1, "a/tenants"));
+      await race(await forge.clone(), ["a", "--path", "a"], async () => {
+        await forge.merge(one, estate(newer, 1, "a/tenants"));
+        await publish(one, "a", "--path", "a");
+      });
+      assert.equal(await podsOn(forge, "a/"), newer);
+    });
+  }
+});
+
+Deno.test("a publisher killed half-way loses nothing, and the next one finishes", async () => {
+  using forge = new Forge();
+  const clone = await forge.start(estate(1));
+  await publish(clone);
+  await forge.merge(clone, estate(2));
+  const { reached, release } = holdPush(forge, clone);
+  const child = new Deno.Command(Deno.execPath(), {
+    args: ["run", "-A", MAIN, "publish", "--branch", "rendered"],
+    cwd: clone.path,
+    env: TEST_ENV,
+    stderr: "null",
+  }).spawn();
+  await reached();
+  child.kill("SIGKILL");
+  await child.status;
+  release("fail");
+  assert.equal(await podsOn(forge), 1);
+  Deno.removeSync(clone.at(".git/hooks/pre-push"));
+  assert.deepEqual([(await publish(clone)).code, await podsOn(forge), await clone.git("status", "--porcelain")], [
+    0,
+    2,
+    "",
+  ]);
+  await forge.remote.git("fsck", "--strict");
+});
+
+Deno.test("a server that takes only branches still gets the output, and one that takes nothing says why", async () => {
+  using forge = new Forge();
+  const clone = await forge.start(estate(1));
+  forge.hook(forge.remote, "update", 'case "$1" in refs/heads/*) ;; *) exit 1;; esac');
+  assert.deepEqual([(await publish(clone)).code, await podsOn(forge)], [0, 1]);
+  await forge.merge(clone, estate(2));
+  forge.hook(forge.remote, "update", "echo this branch is protected; exit 1");
+  const { code, stderr } = await publish(clone);
+  assert.deepEqual([code, /this branch is protected/.test(stderr), await podsOn(forge)], [2, true, 1]);
+});

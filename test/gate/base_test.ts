@@ -1,0 +1,149 @@
+import assert from "node:assert/strict";
+import { Folder, snapshot, tenants } from "../support/folder.ts";
+import { judge, matching, only } from "../support/judge.ts";
+
+const org = tenants({ org: { budget: { cpu: 10 } } });
+const team = (name, cpu, more = {}) =>
+  tenants({ [name]: { parent: "org", budget: { cpu }, namespaces: [name], ...more } });
+const start = { ...org, ...team("a", 3), ...team("b", 3) };
+const overused = snapshot({ a: { cpu: "4" }, b: { cpu: "1" } });
+
+Deno.test("changes lists the rendered limits that differ", async () => {
+  const { changes } = await judge({ ...team("a", 4), ...tenants({ b: null }), ...team("c", "500m") }, { base: start });
+  assert.deepEqual(changes, [
+    { tenant: "a", namespace: "a", resource: "requests.cpu", before: "3", after: "4" },
+    { tenant: "b", namespace: "b", resource: "requests.cpu", before: "3" },
+    { tenant: "c", namespace: "c", resource: "requests.cpu", after: "500m" },
+  ]);
+});
+
+Deno.test("the budget that grew is blamed, not the largest; and a parent that shrank is", async () => {
+  const base = { ...org, ...team("a", 8), ...team("b", 1) };
+  only((await judge(team("b", 3), { base })).errors, { code: "overcommitted", file: "tenants/b.yaml", fits: "2" });
+  only((await judge(tenants({ org: { budget: { cpu: 8 } } }), { base })).errors, {
+    code: "overcommitted",
+    file: "tenants/org.yaml",
+  });
+});
+
+Deno.test("a renamed tenant is known by its namespaces, and a renamed root by its children", async () => {
+  const renamed = tenants({
+    org: null,
+    a: null,
+    top: { budget: { cpu: 10 } },
+    x: { parent: "top", budget: { cpu: 3 }, namespaces: ["a"] },
+    b: { parent: "top", budget: { cpu: 3 }, namespaces: ["b"] },
+  });
+  const { errors, findings } = await judge(renamed, { base: start, usage: overused });
+  assert.deepEqual(errors, []);
+  only(findings, { code: "below-usage", tenant: "x", namespace: undefined, inherited: true });
+});
+
+Deno.test("losing a limit is an error where it is used, a warning where not, and waived in the settings", async () => {
+  const gone = tenants({ b: null });
+  only((await judge(gone, { base: start, usage: snapshot({ b: { cpu: "0" } }) })).findings, {
+    code: "limit-removed",
+    severity: "warning",
+  });
+  only((await judge(gone, { base: start, usage: overused })).errors, { code: "limit-removed", namespace: "b" });
+  const waiver = { "allot.yaml": { waivers: [{ code: "limit-removed", namespace: "b", reason: "moved out" }] } };
+  assert.equal((await judge({ ...gone, ...waiver }, { base: start, usage: overused })).waived[0].reason, "moved out");
+});
+
+Deno.test("a limit that falls needs known usage; one that rises, or is in a namespace yet to be made, does not", async () => {
+  const usage = snapshot({ a: { pods: 1 } });
+  only((await judge(team("a", 2), { base: start, usage })).errors, { code: "usage-unknown", namespace: "a" });
+  assert.ok((await judge({ ...team("a", 4), ...team("new", 1) }, { base: start, usage })).ok);
+});
+
+Deno.test("a change cannot turn down the severity or the protection that judges it", async () => {
+  const lenient = { "allot.yaml": { severity: { "below-usage": "off" }, protectedNamespaces: [] } };
+  only((await judge({ ...lenient, ...team("b", "500m") }, { base: start, usage: overused })).errors, {
+    code: "below-usage",
+    namespace: "b",
+  });
+  only((await judge({ ...lenient, ...team("b", 3, { namespaces: ["kube-system"] }) }, { base: start })).errors, {
+    code: "protected-namespace",
+  });
+  assert.ok((await judge(team("b", "500m"), { base: { ...start, ...lenient }, usage: overused })).ok);
+});
+
+Deno.test("a snapshot kept in the repository comes from the base", async () => {
+  using folder = new Folder();
+  await folder.commit({ ...start, "allot.yaml": { snapshot: "usage.json" }, "usage.json": overused });
+  const forged = snapshot({ a: { cpu: "0" }, b: { cpu: "0" } });
+  folder.write({ ...team("a", 2), "usage.json": forged, "other.json": forged });
+  for (
+    const [settings, ...flags] of [[{ snapshot: "usage.json" }], [{ snapshot: "other.json" }], [{}], [
+      {},
+      "--snapshot",
+      "usage.json",
+    ]]
+  ) {
+    const { findings } = await folder.write({ "allot.yaml": settings }).check("--base", "HEAD", ...flags);
+    only(findings, { code: "below-usage", severity: "error", namespace: "a" });
+  }
+});
+
+Deno.test("a base with no readable tree counts as no base, and the report says so", async () => {
+  const { errors, notes } = await judge(start, { base: { "tenants/org.yaml": "kind: [" }, usage: overused });
+  assert.match(notes[0], /no readable tree/);
+  only(errors, { code: "below-usage", namespace: "a" });
+});
+
+Deno.test("a file that does not parse is not taken for a removed limit", async () => {
+  const { errors } = await judge({ "tenants/b.yaml": "spec: [" }, {
+    base: start,
+    usage: snapshot({ b: { cpu: "1" } }),
+  });
+  assert.deepEqual(errors.map(({ code }) => code), ["invalid"]);
+});
+
+Deno.test("two changes that each take 3 of 4 spare CPUs do not both pass", async (t) => {
+  using folder = new Folder();
+  const fork = await folder.commit(start);
+  await folder.commit(team("a", 6));
+  await folder.git("checkout", "-q", "-b", "second", fork);
+  const state = async () => [
+    await folder.git("status", "--porcelain"),
+    await folder.git("ls-files", "-s"),
+    await folder.git("for-each-ref"),
+  ];
+
+  await t.step("as an uncommitted edit, which is left as it was", async () => {
+    folder.write(team("b", 6));
+    const before = await state();
+    only((await folder.check("--base", "main")).findings, { code: "overcommitted", file: "tenants/b.yaml", fits: "4" });
+    assert.deepEqual(await state(), before);
+    assert.ok((await folder.check("--base", fork)).ok);
+  });
+  await t.step("as an untracked file", async () => {
+    folder.write({ ...team("b", 3), ...team("c", 3) });
+    only((await folder.check("--base", "main")).findings, { code: "overcommitted", file: "tenants/c.yaml" });
+  });
+  await t.step("as a commit, which is not blamed for undoing what the base gained", async () => {
+    await folder.commit({ ...team("b", 4), ...tenants({ c: null }) });
+    const { ok, changes } = await folder.check("--base", "main", "--ref", "second");
+    assert.deepEqual([ok, changes.map(({ namespace }) => namespace)], [true, ["b"]]);
+    assert.equal((await folder.allot(["render", "--base", "main"])).stdout, (await folder.allot(["render"])).stdout);
+  });
+  await t.step("a conflict is a finding", async () => {
+    await folder.commit(team("a", 2));
+    only((await folder.check("--base", "main")).findings, {
+      code: "invalid",
+      file: "tenants/a.yaml",
+      message: /conflicts with the base/,
+    });
+  });
+});
+
+Deno.test("check holds a committed output up to date, on disk and at a commit", async () => {
+  using folder = new Folder({ ...start, "allot.yaml": { output: "out" } });
+  only((await folder.check()).findings, { code: "stale-output", severity: "error", file: "allot.yaml" });
+  assert.equal((await folder.allot(["render"])).stdout, "");
+  await folder.commit();
+  assert.ok((await folder.check()).ok);
+  await folder.commit(team("a", 4));
+  only((await folder.check("--ref", "HEAD")).findings, { code: "stale-output", message: /out\/namespaces\/a.yaml/ });
+  assert.deepEqual(matching((await folder.check("--ref", "HEAD~")).findings, { code: "stale-output" }), []);
+});

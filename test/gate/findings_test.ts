@@ -1,0 +1,252 @@
+import assert from "node:assert/strict";
+import { asJson } from "../../src/manifests/print.ts";
+import { document, snapshot, tenants } from "../support/folder.ts";
+import { judge, matching, only } from "../support/judge.ts";
+
+const team = (spec) => tenants({ team: { namespaces: ["a"], ...spec } });
+const pods = team({ budget: { pods: 10 } });
+const namespace = (name, labels = {}, more = {}) => ({
+  apiVersion: "v1",
+  kind: "Namespace",
+  metadata: { name, labels },
+  ...more,
+});
+const inA = (kind, name, rest) => ({ apiVersion: "v1", kind, metadata: { name, namespace: "a" }, ...rest });
+const limitRange = (name) =>
+  inA("LimitRange", name, { spec: { limits: [{ type: "Container", default: { cpu: "1" } }] } });
+const stamp = (time) => ({ apiVersion: "allot.dev/v1alpha1", kind: "Snapshot", time });
+const selects = (labels) => ({ sharing: "Shared", namespaceSelectors: [{ matchLabels: labels }] });
+const defaults = { requests: { cpu: "100m" } };
+
+/** Each: files and snapshot that raise it, what it says, and files and snapshot that just do not. */
+const RAISED = {
+  "suspicious-quantity": [[team({ budget: { cpu: "2Gi" } })], { severity: "error", message: /2147483648 cores/ }, [
+    team({ budget: { cpu: "2k" } }),
+  ]],
+  "unenforced-key": [[team({ budget: { "count/pod": 1 } })], { message: /count\/pods/ }, [
+    team({ budget: { "count/pods": 1 } }),
+  ]],
+  "zero-share": [[team({ budget: { pods: 1 }, namespaces: ["a", "b"] })], { namespace: "b" }, [
+    team({ budget: { pods: 0 } }),
+  ]],
+  "unusable-budget": [
+    [team({ budget: { cpu: 4, "limits.cpu": 2 } })],
+    { tenant: "team", message: /only 2 limits.cpu/ },
+    [team({ budget: { cpu: 4, "limits.cpu": 4 } })],
+  ],
+  "needs-defaults": [
+    [team({ budget: { "limits.cpu": 4 }, defaults })],
+    { namespace: "a", message: /do not set limits.cpu/ },
+    [team({ budget: { "limits.cpu": 4 } }), snapshot({}, limitRange("theirs"))],
+  ],
+  "competing-defaults": [[team({ defaults }), snapshot({}, limitRange("theirs"))], { namespace: "a" }, [
+    team({ defaults }),
+    snapshot({}, limitRange("allot")),
+  ]],
+  "shadowed-quota": [
+    [pods, snapshot({}, inA("ResourceQuota", "theirs", { spec: { hard: { pods: "9" } } }))],
+    { message: /theirs holds namespace a to 9/ },
+    [
+      pods,
+      snapshot(
+        {},
+        inA("ResourceQuota", "allot.pool", { spec: { hard: { pods: "9" } } }),
+        inA("ResourceQuota", "x", { spec: { hard: { pods: "10" } } }),
+      ),
+    ],
+  ],
+  "namespace-missing": [[pods, snapshot({}, namespace("b"))], { namespace: "a" }, [{
+    ...pods,
+    "allot.yaml": { createNamespaces: true },
+  }, snapshot({}, namespace("b"))]],
+  "usage-unknown": [
+    [pods, snapshot({ a: { secrets: 1 } })],
+    { namespace: "a", resource: "pods", severity: "warning" },
+    [pods, snapshot({ a: { pods: 0 } })],
+  ],
+  "stale-snapshot": [
+    [pods, snapshot({}, stamp("2027-01-08T23:00:00Z"))],
+    { severity: "warning" },
+    [{ ...pods, "allot.yaml": { maxSnapshotAge: "1d1h" } }, snapshot({}, stamp("2027-01-08T23:00:00Z"))],
+  ],
+  "expired": [
+    [team({ budget: { pods: 1 }, grants: [{ add: { pods: 1 }, until: "2027-01-09" }] })],
+    { message: /stays in force/ },
+    [team({ budget: { pods: 1 }, grants: [{ add: { pods: 1 }, until: "2027-01-10" }] })],
+  ],
+  "needs-watcher": [
+    [team({ budget: { pods: 4 }, sharing: "Leased", namespaces: ["a", "b"] })],
+    { severity: "warning", message: /add up to 8/ },
+    [team({ budget: { pods: 4 }, sharing: "Leased" })],
+  ],
+  "empty-output": [[team({})], { severity: "warning" }, [pods]],
+  "unknown-reference": [[team({ profile: "smal" })], { message: /did you mean "small"/ }, [team({ profile: "small" })]],
+  "protected-namespace": [[{ ...pods, "allot.yaml": { protectedNamespaces: ["*a"] } }], { namespace: "a" }, [
+    team({ namespaces: ["kube"] }),
+  ]],
+};
+for (const [code, [[files, usage], fields, [quietFiles, quietUsage]]] of Object.entries(RAISED)) {
+  Deno.test(`${code} is raised where it applies, and only there`, async () => {
+    only((await judge(files, { usage })).findings, { code, ...fields });
+    assert.deepEqual(matching((await judge(quietFiles, { usage: quietUsage })).findings, { code }), []);
+  });
+}
+
+Deno.test("a budget finding shows its arithmetic, the line to change and the most that fits", async () => {
+  const search =
+    "apiVersion: allot.dev/v1alpha1\nkind: Tenant\nmetadata:\n  name: search\nspec:\n  parent: engineering\n  budget:\n    requests.cpu: 10\n";
+  const others = tenants({
+    engineering: { budget: { cpu: 20 }, namespaces: ["engineering-tools"] },
+    payments: { parent: "engineering", budget: { cpu: 10 } },
+  });
+  const { errors } = await judge({ ...others, "tenants/search.yaml": search }, {
+    usage: snapshot({ "engineering-tools": { cpu: "8" } }),
+  });
+  assert.deepEqual(only(errors, { code: "exceeds-available" }), {
+    code: "exceeds-available",
+    severity: "error",
+    message: "search asks for 10 requests.cpu, but engineering has 2 left\n" +
+      "engineering allows 20: 10 reserved for payments, 8 in use in engineering-tools\nthe most that fits is 2",
+    file: "tenants/search.yaml",
+    line: 8,
+    column: 19,
+    tenant: "engineering",
+    resource: "requests.cpu",
+    excess: "8",
+    fits: "2",
+  });
+});
+
+Deno.test("the most that fits says what to write where grants and ratios add to it", async () => {
+  const child = {
+    parent: "org",
+    ratios: { cpu: 10 },
+    budget: { "limits.cpu": 100 },
+    grants: [{ add: { "limits.cpu": 20 } }],
+  };
+  only((await judge(tenants({ org: { budget: { cpu: 10 } }, child }))).errors, {
+    code: "overcommitted",
+    fits: "10",
+    message: /write 80 here/,
+  });
+});
+
+Deno.test("every finding of a run is reported, whatever else is broken", async () => {
+  const { errors } = await judge({
+    "tenants/syntax.yaml":
+      "a: [\n---\napiVersion: allot.dev/v1alpha1\nkind: Tenant\nmetadata: {name: late}\nspec: {budget: {cpu: 1GB}}\n",
+    ...tenants({
+      org: { budget: { pods: 1 }, wieght: 2 },
+      big: { parent: "org", budget: { pods: 2, memory: 32 } },
+      orphan: { parent: "lost" },
+    }),
+  });
+  assert.deepEqual(errors.map(({ code, file }) => `${code} ${file}`).sort(), [
+    "exceeds-available tenants/big.yaml",
+    "invalid tenants/org.yaml",
+    "invalid tenants/syntax.yaml",
+    "invalid tenants/syntax.yaml",
+    "overcommitted tenants/big.yaml",
+    "suspicious-quantity tenants/big.yaml",
+  ]);
+});
+
+Deno.test("usage is the maximum over a namespace's quotas of one scope", async () => {
+  const quota = (name, used, spec = {}) => inA("ResourceQuota", name, { spec, status: { used } });
+  const bestEffort = { scopeSelector: { matchExpressions: [{ scopeName: "BestEffort", operator: "Exists" }] } };
+  const usage = snapshot(
+    {},
+    quota("x", { cpu: "3", pods: "4" }),
+    quota("y", { "requests.cpu": "5" }),
+    quota("z", { pods: "2" }, { scopes: ["BestEffort"] }),
+    quota("w", { pods: "3" }, bestEffort),
+  );
+  const { errors } = await judge(team({ budget: { cpu: 1, pods: 1, "pods@best-effort": 1 } }), { usage });
+  assert.deepEqual(matching(errors, { namespace: "a" }).map(({ resource, excess }) => [resource, excess]), [
+    ["pods", "3"],
+    ["pods@best-effort", "2"],
+    ["requests.cpu", "4"],
+  ]);
+});
+
+Deno.test("selected namespaces count in verdicts, and get no rendered quota", async () => {
+  const labels = { team: "x" };
+  const usage = snapshot(
+    { one: { pods: 6 }, two: { pods: 6 }, gone: { pods: 50 }, "kube-x": { pods: 50 } },
+    ...["one", "two", "kube-x"].map((name) => namespace(name, labels)),
+    namespace("gone", labels, { status: { phase: "Terminating" } }),
+  );
+  const files = (limit) => tenants({ first: { budget: { pods: limit }, ...selects(labels) }, second: selects(labels) });
+  const { findings } = await judge(files(11), { usage });
+  only(findings, { code: "below-usage", tenant: "first", excess: "1" });
+  assert.deepEqual(matching(findings, { code: "selector-overlap", namespace: "one" }).map(({ tenant }) => tenant), [
+    "first",
+    "second",
+  ]);
+  const { assessment } = await judge(files(12), { usage, purpose: "print" });
+  assert.deepEqual(JSON.parse(asJson(assessment.manifests)).items, []);
+});
+
+Deno.test("a waiver covers its subtree, its namespace and its resource, until it expires", async () => {
+  const usage = snapshot({ a: { pods: 5 } });
+  const passes = async (waiver, holder = "org") => {
+    const specs = {
+      org: {},
+      team: { parent: "org", namespaces: [{ name: "a", budget: { pods: 1 } }] },
+      other: { parent: "org" },
+    };
+    specs[holder].waivers = [{ code: "below-usage", reason: "draining", ...waiver }];
+    return (await judge(tenants(specs), { usage })).ok;
+  };
+  assert.deepEqual(
+    [await passes({}), await passes({ namespace: "a", resource: "pods", until: "2027-01-10" }, "team")],
+    [true, true],
+  );
+  for (const waiver of [{ namespace: "b" }, { resource: "cpu" }, { until: "2027-01-09" }, { code: "new-root" }]) {
+    assert.equal(await passes(waiver), false);
+  }
+  assert.equal(await passes({}, "other"), false);
+});
+
+Deno.test("severity turns findings up and down, but not those that are fixed", async () => {
+  const withSeverity = (severity) => judge({ ...team({ budget: { memory: 32 } }), "allot.yaml": { severity } });
+  const { findings } = await withSeverity({
+    "suspicious-quantity": "warning",
+    "needs-defaults": "off",
+    "usage-unknown": "error",
+  });
+  assert.deepEqual(findings.map(({ code, severity }) => `${severity} ${code}`), [
+    "error usage-unknown",
+    "warning suspicious-quantity",
+  ]);
+  only((await withSeverity({ overcommitted: "off" })).errors, { code: "invalid", file: "allot.yaml", line: 2 });
+});
+
+Deno.test("values resolve in order: profile, own values, grants, ratios", async () => {
+  const { assessment } = await judge({
+    "policies/small.yaml": document("Profile", "small", {
+      budget: { "limits.cpu": 10, pods: 5, secrets: 1 },
+      defaults: { limits: { cpu: 1, memory: "1Gi" } },
+    }),
+    ...tenants({
+      org: { ratios: { cpu: 3 }, namespaceProfile: "small", quotaName: "mine" },
+      team: {
+        parent: "org",
+        namespaces: [{
+          name: "a",
+          budget: { pods: 7 },
+          defaults: { limits: { cpu: 2 } },
+          grants: [{ add: { "limits.cpu": 10 } }],
+        }],
+      },
+    }),
+  }, { purpose: "print" });
+  const [range, quota] = JSON.parse(asJson(assessment.manifests)).items;
+  assert.deepEqual(range.spec.limits, [{ type: "Container", default: { cpu: "2", memory: "1Gi" } }]);
+  assert.deepEqual([quota.metadata.name, quota.spec.hard], ["mine", {
+    "limits.cpu": "20",
+    "pods": "7",
+    "requests.cpu": "6666m",
+    "secrets": "1",
+  }]);
+});

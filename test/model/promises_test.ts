@@ -1,0 +1,163 @@
+import assert from "node:assert/strict";
+import * as fc from "fast-check";
+import { asJson, asYaml } from "../../src/manifests/print.ts";
+import { parseQuantity } from "../../src/model/quantity.ts";
+import { split } from "../../src/model/split.ts";
+import { document, snapshot, tenants } from "../support/folder.ts";
+import { judge } from "../support/judge.ts";
+import { runs, trees, UNITS } from "../support/random_trees.ts";
+
+const LENIENT = {
+  "allot.yaml": { severity: { "below-usage": "off", "exceeds-available": "off", "needs-watcher": "off" } },
+};
+const valueOf = (text) => parseQuantity(text).value;
+
+async function render(files, scenario = {}) {
+  const { assessment, errors } = await judge({ ...files, ...LENIENT }, { purpose: "print", ...scenario });
+  assert.deepEqual(errors, []);
+  return assessment.manifests;
+}
+
+async function hardOf(specs) {
+  const { items } = JSON.parse(asJson(await render(tenants(specs))));
+  return Object.fromEntries(items.map(({ metadata, spec }) => [metadata.namespace, spec.hard]));
+}
+
+function namespacesUnder(specs, name) {
+  const children = Object.keys(specs).filter((other) => specs[other].parent === name);
+  return [...specs[name].namespaces, ...children.flatMap((child) => namespacesUnder(specs, child))];
+}
+
+Deno.test("sound: the quotas under a tenant never add up to more than its limit, and every budget is met", async () => {
+  await fc.assert(
+    fc.asyncProperty(trees(), async (specs) => {
+      const hard = await hardOf(specs);
+      for (const [name, { budget, ceiling }] of Object.entries(specs)) {
+        for (const [key, cap] of Object.entries({ ...budget, ...ceiling })) {
+          const total = namespacesUnder(specs, name).reduce(
+            (sum, namespace) => sum + valueOf(hard[namespace.name][key]),
+            0n,
+          );
+          assert.ok(total <= valueOf(cap), `${key} under ${name}`);
+        }
+      }
+      for (const { name, budget, ceiling } of namespacesUnder(specs, "t0")) {
+        for (const [key, least] of Object.entries(budget)) assert.ok(valueOf(hard[name][key]) >= valueOf(least));
+        for (const [key, most] of Object.entries({ ...budget, ...ceiling })) {
+          assert.ok(valueOf(hard[name][key]) <= valueOf(most));
+        }
+      }
+    }),
+    runs(300),
+  );
+});
+
+Deno.test("repeatable: the bytes depend on neither usage, the clock, nor the order and names of files", async () => {
+  const scenarios = fc.tuple(trees(["Split", "Shared", "Leased"]), fc.nat(500), fc.nat());
+  await fc.assert(
+    fc.asyncProperty(scenarios, async ([specs, used, turn]) => {
+      const backwards = (amounts) => Object.fromEntries(Object.entries(amounts).reverse());
+      const documents = Object.entries(specs).map(([name, spec]) =>
+        document("Tenant", name, { ...spec, budget: backwards(spec.budget), namespaces: spec.namespaces.toReversed() })
+      );
+      documents.push(...documents.splice(0, turn % documents.length));
+      const usage = snapshot(
+        Object.fromEntries(namespacesUnder(specs, "t0").map(({ name }) => [name, { pods: String(used) }])),
+      );
+      const other = await render({ "tenants/z/all.json": JSON.stringify(documents) }, { usage, now: turn * 1000 });
+      assert.equal(asYaml(other), asYaml(await render(tenants(specs))));
+    }),
+    runs(100),
+  );
+});
+
+Deno.test("exact: namespaces that take all of a budget get it to the last thousandth", async () => {
+  const amounts = fc.tuple(
+    fc.bigInt(10n ** 6n, 10n ** 20n),
+    fc.bigInt(1n, 10n ** 8n),
+    fc.array(fc.integer({ min: 1, max: 10 ** 6 }), { minLength: 1, maxLength: 9 }),
+  );
+  await fc.assert(
+    fc.asyncProperty(amounts, async ([bytes, millis, weights]) => {
+      const namespaces = weights.map((weight, i) => ({ name: `n${i}`, weight }));
+      const hard = Object.values(
+        await hardOf({ t: { budget: { storage: String(bytes), cpu: `${millis}m` }, namespaces } }),
+      );
+      const total = (key) => hard.reduce((sum, limits) => sum + valueOf(limits[key]), 0n);
+      assert.deepEqual([total("requests.storage"), total("requests.cpu")], [bytes * 1000n, millis]);
+    }),
+    runs(150),
+  );
+});
+
+Deno.test("raising a root's budget never lowers a quota beneath it", async () => {
+  await fc.assert(
+    fc.asyncProperty(trees(), fc.nat(50), async (specs, more) => {
+      const withRoot = (extra) => {
+        const budget = Object.fromEntries(
+          Object.entries(UNITS).map(([key, [unit]]) => [key, `${1300 + extra}${unit}`]),
+        );
+        return { ...specs, t0: { ...specs.t0, budget, ceiling: {} } };
+      };
+      const [before, after] = [await hardOf(withRoot(0)), await hardOf(withRoot(more))];
+      for (const [name, limits] of Object.entries(before)) {
+        for (const [key, limit] of Object.entries(limits)) assert.ok(valueOf(after[name][key]) >= valueOf(limit));
+      }
+    }),
+    runs(80),
+  );
+});
+
+Deno.test("the bulk split equals handing out unit by unit", async () => {
+  const taker = fc.record({ weight: fc.bigInt(1n, 7n), room: fc.option(fc.bigInt(1n, 200n)) });
+  await fc.assert(
+    fc.property(
+      fc.bigInt(0n, 600n),
+      fc.constantFrom(1n, 7n, 10n),
+      fc.array(taker, { maxLength: 6 }),
+      (spare, unit, takers) => {
+        const parts = takers.map(() => 0n);
+        for (let left = spare; left > 0n;) {
+          const open = [...takers.keys()].filter((i) => takers[i].room === null || parts[i] < takers[i].room);
+          if (open.length === 0) break;
+          const next = open.reduce((a, b) => parts[b] * takers[a].weight < parts[a] * takers[b].weight ? b : a);
+          const given = [unit, left, (takers[next].room ?? spare + unit) - parts[next]].reduce((a, b) => a < b ? a : b);
+          parts[next] += given;
+          left -= given;
+        }
+        assert.deepEqual(split(spare, unit, takers), parts);
+      },
+    ),
+    runs(3000),
+  );
+});
+
+Deno.test("the most that fits passes, and one more does not", async () => {
+  let advised = 0;
+  await fc.assert(
+    fc.asyncProperty(
+      fc.array(fc.nat(30), { minLength: 1, maxLength: 3 }),
+      fc.nat(20),
+      fc.constantFrom("Split", "Shared"),
+      async (uses, reserved, sharing) => {
+        const usage = snapshot(Object.fromEntries(uses.map((pods, i) => [`n${i}`, { pods }])));
+        const org = { budget: { pods: 100 }, sharing, namespaces: uses.map((_, i) => `n${i}`) };
+        const ask = (pods) =>
+          judge(
+            tenants({
+              org,
+              fixed: { parent: "org", budget: { pods: reserved } },
+              greedy: { parent: "org", budget: { pods } },
+            }),
+            { usage },
+          );
+        const fits = (await ask(100)).errors.find((error) => error.code === "exceeds-available")?.fits;
+        if (fits === undefined || !(await ask(0)).ok) return;
+        advised++;
+        assert.deepEqual([(await ask(Number(fits))).ok, (await ask(Number(fits) + 1)).ok], [true, false]);
+      },
+    ),
+    runs(100),
+  );
+  assert.ok(advised > 30);
+});

@@ -1,0 +1,165 @@
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { shardOf } from "../../src/manifests/layout.ts";
+import { MAIN, run, TEST_ENV } from "../support/allot.ts";
+import { Folder, tenants } from "../support/folder.ts";
+import { program, testWith } from "../support/programs.ts";
+
+const names = (count) => Array.from({ length: count }, (_, i) => `n${i}`);
+const estate = (count, pods = 1) =>
+  tenants({ org: { namespaces: names(count).map((name) => ({ name, budget: { pods } })) } });
+const render = (folder, ...flags) => folder.allot(["render", "--out", "out", ...flags]);
+
+Deno.test("the output's bytes are fixed", async () => {
+  const spec = {
+    budget: { "pods@best-effort": 2, cpu: 1.5, "nvidia.com/gpu": 1 },
+    defaults: { requests: { cpu: "0.1" } },
+    namespaces: ["on"],
+  };
+  using folder = new Folder({ ...tenants({ "123": spec }), "allot.yaml": { createNamespaces: true } });
+  await render(folder);
+  const golden = (name) => Deno.readTextFileSync(new URL(`../data/golden/${name}`, import.meta.url));
+  assert.deepEqual(folder.contents("out"), {
+    "kustomization.yaml": golden("kustomization.yaml"),
+    "namespaces/on.yaml": golden("on.yaml"),
+  });
+});
+
+Deno.test("only files that change are written, and only allot's own are removed", async () => {
+  using folder = new Folder(estate(3));
+  await render(folder);
+  const theirs = {
+    "README.md": "mine",
+    "namespaces/mine.yaml": "kind: ConfigMap\n",
+    "namespaces/deep/x": "y",
+    "namespaces/copy.yaml": folder.read("out/namespaces/n2.yaml"),
+  };
+  folder.write(Object.fromEntries(Object.entries(theirs).map(([path, text]) => [`out/${path}`, text])));
+  const identity = (path) => (({ ino, mtime }) => [ino, mtime])(Deno.statSync(folder.at("out", path)));
+  const untouched = () => ["namespaces/n0.yaml", ...Object.keys(theirs)].map(identity);
+  const before = untouched();
+  assert.match((await render(folder)).stderr, /up to date/);
+  assert.match((await render(folder.write(estate(2)))).stderr, /1 file written, 1 removed/);
+  assert.deepEqual(untouched(), before);
+  assert.deepEqual(Object.keys(folder.contents("out")).filter((path) => !(path in theirs)), [
+    "kustomization.yaml",
+    "namespaces/n0.yaml",
+    "namespaces/n1.yaml",
+  ]);
+});
+
+Deno.test("allot replaces no file of somebody else's, and writes through no link", async () => {
+  using outside = new Folder();
+  using folder = new Folder({ ...estate(1), "out/kustomization.yaml": "resources: []\n" });
+  const { code, stderr } = await render(folder);
+  assert.deepEqual([code, folder.contents("out")], [2, { "kustomization.yaml": "resources: []\n" }]);
+  assert.match(stderr, /did not write out\/kustomization.yaml/);
+  folder.write({ "out/kustomization.yaml": null });
+  Deno.symlinkSync(outside.path, folder.at("out/namespaces"));
+  assert.deepEqual([(await render(folder)).code, outside.contents()], [2, {}]);
+});
+
+Deno.test("a refused run changes nothing, and dropping many quotas needs --allow-removal", async () => {
+  using folder = new Folder(estate(120));
+  await render(folder);
+  const before = folder.contents("out");
+  assert.equal((await render(folder.write(estate(120, "1GB")))).code, 1);
+  const { code, stderr } = await render(folder.write(estate(107)));
+  assert.deepEqual([code, folder.contents("out")], [1, before]);
+  assert.match(stderr, /drop 13 of 120 quotas[^]*--allow-removal/);
+  assert.equal((await render(folder.write(estate(108)))).code, 0);
+  assert.equal((await render(folder.write(estate(12)), "--allow-removal")).code, 0);
+  assert.equal((await render(folder.write(estate(2)))).code, 0);
+});
+
+testWith(["kustomize"], "every shard builds, even an empty one, and resharding drops nothing", async () => {
+  using folder = new Folder(estate(20));
+  await render(folder);
+  assert.equal((await render(folder.write({ "allot.yaml": { shards: 16, watcher: true } }))).code, 0);
+  const built = [];
+  for (let i = 0; i < 16; i++) {
+    const { code, stdout, stderr } = await run(program("kustomize"), ["build", folder.at(`out/shard-${i}`)]);
+    assert.equal(code, 0, stderr);
+    built.push(stdout.match(/(?<=namespace: )\S+/g) ?? []);
+  }
+  assert.deepEqual(built.flat().sort(), names(20).sort());
+  assert.ok(built.some((shard) => shard.length === 0));
+  assert.match((await run(program("kustomize"), ["build", folder.at("out/watcher")])).stdout, /kind: Tenant/);
+  assert.deepEqual([...Deno.readDirSync(folder.at("out"))].filter(({ name }) => !/^shard-|^watcher$/.test(name)), []);
+});
+
+Deno.test("a namespace's shard never changes, and with one shard more it moves only into the new one", () => {
+  assert.deepEqual(["payments-prod", "a", "n1", "search-dev"].map((name) => shardOf(name, 10)), [5, 2, 5, 3]);
+  for (const name of names(500)) {
+    for (let count = 1; count < 12; count++) {
+      assert.ok([shardOf(name, count), count].includes(shardOf(name, count + 1)));
+    }
+  }
+  for (const shard of Map.groupBy(names(4000), (name) => shardOf(name, 4)).values()) {
+    assert.ok(Math.abs(shard.length - 1000) < 100);
+  }
+});
+
+Deno.test("a shard too large for kustomize gets a number of shards", async () => {
+  using folder = new Folder(estate(2100));
+  assert.match((await render(folder)).stderr, /large-shard[^]*2100 objects[^]*shards: 3/);
+  assert.doesNotMatch((await render(folder.write({ "allot.yaml": { shards: 3 } }))).stderr, /large-shard/);
+});
+
+Deno.test("a write that fails, as on a full disk, leaves the old output whole", async () => {
+  using folder = new Folder(estate(300));
+  await render(folder);
+  const before = folder.contents("out");
+  folder.write(estate(301, 2));
+  // Each namespace's file fits in 2 blocks, and the kustomization, which is written last, does not.
+  const { code, stderr } = await run("bash", [
+    "-c",
+    `trap '' XFSZ; ulimit -f 2; exec '${Deno.execPath()}' run -A --no-code-cache '${MAIN}' render --out out`,
+  ], { cwd: folder.path });
+  assert.match(stderr, /cannot write out: .*old output is unchanged/);
+  assert.deepEqual([code, folder.contents("out")], [2, before]);
+});
+
+Deno.test("a kill while writing leaves the old output whole, and the next run clears up", async () => {
+  using folder = new Folder(estate(4000));
+  await render(folder);
+  const before = folder.contents("out");
+  folder.write(estate(4000, 2));
+  const child = new Deno.Command(Deno.execPath(), {
+    args: ["run", "-A", MAIN, "render", "--out", "out"],
+    cwd: folder.path,
+    env: TEST_ENV,
+    stderr: "null",
+  }).spawn();
+  for (
+    const end = Date.now() + 60_000;
+    Date.now() < end && !existsSync(folder.at("out/.allot-staging/new/namespaces/n0.yaml"));
+  );
+  child.kill("SIGKILL");
+  assert.equal((await child.status).signal, "SIGKILL");
+  assert.deepEqual(
+    Object.fromEntries(Object.entries(folder.contents("out")).filter(([path]) => !path.startsWith("."))),
+    before,
+  );
+  await render(folder);
+  assert.deepEqual(Object.keys(folder.contents("out")), Object.keys(before));
+  assert.match(folder.read("out/namespaces/n0.yaml"), /pods: "2"/);
+});
+
+Deno.test("a run killed between two renames is undone by the next, with nobody's file lost", async () => {
+  using folder = new Folder({ ...estate(2), "out/namespaces/mine.txt": "mine" });
+  await render(folder);
+  const before = folder.contents("out");
+  folder.write({ "out/.allot-staging/journal": "namespaces\nkustomization.yaml", "out/.allot-staging/old/.keep": "" });
+  Deno.renameSync(folder.at("out/namespaces"), folder.at("out/.allot-staging/old/namespaces"));
+  assert.match((await render(folder)).stderr, /up to date/);
+  assert.deepEqual(folder.contents("out"), before);
+});
+
+Deno.test("two runs at once leave one whole output", async () => {
+  using one = new Folder(estate(1000, 1));
+  using other = new Folder(estate(1000, 2));
+  const results = await Promise.all([one, other].map((folder) => folder.allot(["render", "--out", one.at("out")])));
+  assert.deepEqual(results.map(({ code }) => code), [0, 0]);
+  assert.equal(new Set(Object.values(one.contents("out/namespaces")).map((text) => /pods: .*/.exec(text)[0])).size, 1);
+});

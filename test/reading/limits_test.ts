@@ -1,0 +1,77 @@
+import assert from "node:assert/strict";
+import { MAIN, run } from "../support/allot.ts";
+import { document, Folder, tenants } from "../support/folder.ts";
+import { judge, only } from "../support/judge.ts";
+
+const laughs = ["a0: &a0 [x, x, x, x, x, x, x, x, x]"];
+for (let i = 1; i < 30; i++) laughs.push(`a${i}: &a${i} [${Array(9).fill(`*a${i - 1}`)}]`);
+const keys = Object.fromEntries(Array.from({ length: 1001 }, (_, i) => [`count/things${i}.example.com`, 1]));
+const loops = (body) => `${"{{#each @root.tenant}}".repeat(14)}${body}${"{{/each}}".repeat(14)}`;
+
+/** Made on demand, since some are large. */
+const PAST_A_LIMIT = {
+  "a file's size": [() => ({ "tenants/x.yaml": new Uint8Array(33 << 20).fill(35) }), /larger than 32 MiB/],
+  "a document's size": [() => ({ "tenants/x.yaml": `a: [${"1,".repeat(2 << 20)}]` }), /at most 2 MiB/],
+  "documents in a file": [() => ({ "tenants/x.yaml": "---\n".repeat(600_000) }), /at most 500000 documents/],
+  "mistakes in a file": [
+    () => ({ "tenants/x.yaml": "---\n[\n".repeat(100_000) }),
+    /more than 100 documents of this file/,
+  ],
+  "nesting": [() => ({ "tenants/x.yaml": "[".repeat(200_000) }), /nest at most 64/],
+  "aliases": [() => ({ "tenants/x.yaml": laughs.join("\n") }), /aliases expand/],
+  "an alias of itself": [() => ({ "tenants/x.yaml": "a: &a [*a]" }), /aliases expand/],
+  "an alias of long text": [
+    () => ({ "tenants/x.yaml": `a: &a ${"x".repeat(500_000)}\nb: [${"*a,".repeat(50_000)}]` }),
+    /aliases expand/,
+  ],
+  "keys": [() => tenants({ x: { budget: keys } }), /1002 different keys/],
+  "a template's size": [() => ({ "templates/x.hbs": "#".repeat(70_000) }), /larger than 64 KiB/],
+  "a template's loops": [() => ({ "templates/x.hbs": loops("") }), /100000 turns/],
+  "a template's output": [() => ({ "templates/x.hbs": loops("x".repeat(60_000)) }), /more than 1 MiB/],
+  "a template's recursion": [() => ({ "templates/x.hbs": '{{#*inline "a"}}{{> a}}{{/inline}}{{> a}}' }), /partials/],
+  "a template's nesting": [
+    () => ({ "templates/x.hbs": `${"{{#if a}}".repeat(4000)}${"{{/if}}".repeat(4000)}` }),
+    /nest at most 64/,
+  ],
+};
+for (const [name, [files, message]] of Object.entries(PAST_A_LIMIT)) {
+  Deno.test(`refused within a 200 MB heap: ${name}`, async () => {
+    using folder = new Folder({ ...tenants({ team: { budget: { pods: 1 }, namespaces: ["a"] } }), ...files() });
+    const args = ["run", "-A", "--v8-flags=--max-old-space-size=200", MAIN, "check", "--format", "json"];
+    const { code, stdout, stderr } = await run(Deno.execPath(), args, { cwd: folder.path });
+    assert.equal(code, 1, stderr);
+    only(JSON.parse(stdout).findings, { code: "invalid", message });
+  });
+}
+
+Deno.test("a chain of tenants may be as deep as it likes", async () => {
+  const chain = Array.from(
+    { length: 20_000 },
+    (_, i) => document("Tenant", `t${i}`, i === 0 ? { budget: { pods: 5 } } : { parent: `t${i - 1}` }),
+  );
+  chain.push(document("Tenant", "leaf", { parent: "t19999", budget: { pods: 6 } }));
+  only((await judge({ "tenants/chain.yaml": chain.map((each) => `--- ${JSON.stringify(each)}\n`).join("") })).errors, {
+    code: "overcommitted",
+    fits: "5",
+  });
+});
+
+Deno.test("__proto__ and constructor are only text", async () => {
+  const head = "apiVersion: allot.dev/v1alpha1\nkind: Tenant\nmetadata: {name: constructor, labels: {__proto__: x}}\n";
+  assert.ok((await judge({ "tenants/a.yaml": `${head}spec: {budget: {pods: 1}, namespaces: [constructor]}` })).ok);
+  for (
+    const spec of [
+      "{__proto__: {parent: x}}",
+      "{budget: {__proto__: 1}}",
+      "{<<: {__proto__: {parent: x}}}",
+      "{constructor: 1}",
+      "{defaults: {toString: {}}}",
+    ]
+  ) {
+    only((await judge({ "tenants/a.yaml": `${head}spec: ${spec}` })).errors, {
+      code: "invalid",
+      message: /__proto__|constructor|toString/,
+    });
+  }
+  assert.equal({}.parent, undefined);
+});
