@@ -8,6 +8,7 @@ import { applyPolicy, type Ruling } from "../findings/policy.ts";
 import { applyRules } from "../findings/rules.ts";
 import type { Manifests } from "../manifests/render.ts";
 import { type Finding, isError } from "../model/finding.ts";
+import type { Usage } from "../model/usage.ts";
 import type { Workspace } from "../source/workspace.ts";
 import { type Side, workOut } from "./side.ts";
 import { loadSides, type Sides } from "./sides.ts";
@@ -35,6 +36,10 @@ export interface Assessment extends Case, Ruling {
   readonly ok: boolean;
   /** What the command was pointed at. */
   readonly repository: Repository;
+  /** What was judged: `repository`, or where that is behind the base, the two merged. */
+  readonly head: Repository;
+  /** Judges other files in place of `head`, against the same base and snapshot. */
+  readonly withHead: (head: Repository) => Promise<Assessment>;
   /** Whether `ledger` holds everything that is declared. If not, there are errors and its figures are partial. */
   readonly isWhole: boolean;
   /** The base as it was named, and its commit. Absent where there is none, or it has no readable tree. */
@@ -52,11 +57,10 @@ export interface Assessment extends Case, Ruling {
 
 /** Reads a workspace, its base and its snapshot, and judges it. Throws a Failure if it cannot run. */
 export async function assess(workspace: Workspace, options: AssessOptions = {}): Promise<Assessment> {
-  const { review, purpose, now = Date.now() } = options;
   // What is published is already merged: its base is history, and not a target or a source of evidence.
-  const isProposal = purpose !== "publish";
+  const isProposal = options.purpose !== "publish";
   const sides = await loadSides(workspace, options.base, isProposal);
-  const { own, head, base, baseRef, baseCommit } = sides;
+  const { head, base } = sides;
   const notes: string[] = [];
   const usage = await loadUsage({
     workspace,
@@ -65,7 +69,18 @@ export async function assess(workspace: Workspace, options: AssessOptions = {}):
     base: isProposal ? base : undefined,
     notes,
   });
+  return await judge(sides, usage, notes, { ...options, now: options.now ?? Date.now() });
+}
 
+async function judge(
+  sides: Sides,
+  usage: Usage | undefined,
+  usageNotes: readonly string[],
+  options: AssessOptions & { readonly now: number },
+): Promise<Assessment> {
+  const { own, head, base, baseRef, baseCommit } = sides;
+  const { review, now } = options;
+  const notes = [...usageNotes];
   const before = base && workOut(base, usage);
   const after = workOut(head, usage, before?.isWhole ? base!.settings.protectedNamespaces : []);
   const isComparable = before?.isWhole === true && after.isWhole && sides.conflicts.length === 0;
@@ -101,6 +116,8 @@ export async function assess(workspace: Workspace, options: AssessOptions = {}):
     ...ruling,
     ok,
     repository: own,
+    head,
+    withHead: (other) => judge({ ...sides, own: head === own ? other : own, head: other }, usage, usageNotes, options),
     isWhole: after.isWhole,
     base: before?.isWhole ? { ref: baseRef!, commit: baseCommit! } : undefined,
     changes: comparison === undefined ? [] : changesOf(comparison),
