@@ -3,6 +3,7 @@ import { Failure, reasonOf } from "../failure.ts";
 import { redact } from "../source/redact.ts";
 import { VERSION } from "../version.ts";
 import { addCheck } from "./check.ts";
+import { addExplain } from "./explain.ts";
 import { addImport } from "./import.ts";
 import { addInit } from "./init.ts";
 import { addInstall } from "./install.ts";
@@ -11,6 +12,7 @@ import { addPublish } from "./publish.ts";
 import { addRender } from "./render.ts";
 import { addSchema } from "./schema.ts";
 import { addSnapshot } from "./snapshot.ts";
+import { addSuggest } from "./suggest.ts";
 import { EXIT, stderr, stdout } from "./terminal.ts";
 import { addTree } from "./tree.ts";
 import { addWatch } from "./watch.ts";
@@ -20,6 +22,8 @@ const COMMANDS: readonly ((program: Command) => void)[] = [
   addRender,
   addCheck,
   addTree,
+  addExplain,
+  addSuggest,
   addPublish,
   addSnapshot,
   addWatch,

@@ -2,10 +2,10 @@
 import type { WrittenWaiver } from "../declarations/written.ts";
 import { listOf } from "../findings/wording.ts";
 import type { Assessment } from "../gate/assess.ts";
-import type { Account } from "../model/account.ts";
 import { isError, isFixed } from "../model/finding.ts";
-import { measureOf, resourceOf, whyUnenforced } from "../model/key.ts";
-import { MEBI, ONE } from "../model/quantity.ts";
+import { resourceOf, whyUnenforced } from "../model/key.ts";
+import { ONE } from "../model/quantity.ts";
+import { roundedUp } from "../model/rounding.ts";
 import { namespacesOf } from "../model/tree.ts";
 import { headlineOf } from "../reports/groups.ts";
 import type { Draft, Drafts } from "./draft.ts";
@@ -41,7 +41,7 @@ export function proposeBudgets({ ledger }: Assessment, drafts: Drafts, percent: 
       if (unlimited.length === tenant.members.length || whyUnenforced(resourceOf(key)) !== "") continue;
       // A budget would put a limit on a namespace that has none.
       if (unlimited.length > 0) open.keys.push(key);
-      else draft.budget.set(key, amountOf(key, withHeadroom(account, account.promised(tenant), percent)));
+      else draft.budget.set(key, amountOf(key, withHeadroom(key, account.promised(tenant), percent)));
       for (const { name } of unlimited) open.namespaces.add(name);
     }
     if (draft.budget.size > 0) {
@@ -54,14 +54,9 @@ export function proposeBudgets({ ledger }: Assessment, drafts: Drafts, percent: 
   }
 }
 
-/** Rounds up to a figure that a person would pick, by a tenth at most. */
-function withHeadroom({ key }: Account, held: bigint, percent: bigint): bigint {
-  if (percent === 0n) return held;
+function withHeadroom(key: string, held: bigint, percent: bigint): bigint {
   const whole = 100n * ONE;
-  const exact = (held * (whole + percent) + whole - 1n) / whole;
-  const steps = { cpu: [ONE, 100n, 1n], bytes: [1024n * MEBI, MEBI, ONE], count: [ONE] }[measureOf(key)];
-  const step = steps.find((each) => each * 10n <= exact) ?? steps.at(-1)!;
-  return (exact + step - 1n) / step * step;
+  return percent === 0n ? held : roundedUp(key, (held * (whole + percent) + whole - 1n) / whole);
 }
 
 /** Waives each error as narrowly as it can be. Returns the waivers that belong to no tenant. */

@@ -1,0 +1,150 @@
+/** Where a node's limits come from, and how much more it could have. The fields are public, as `explain`'s JSON. */
+import { placeOf, sourceOfLimit } from "../findings/blame.ts";
+import type { Case } from "../findings/case.ts";
+import { BudgetSearch, EXCESSES } from "../findings/most_that_fits.ts";
+import { Account } from "../model/account.ts";
+import type { Amount } from "../model/declared.ts";
+import { formatAmount, unitOf } from "../model/key.ts";
+import { isUnder, type Limit, tighter } from "../model/limit.ts";
+import type { Position } from "../model/place.ts";
+import { ancestorsOf, labelOf, type Node, subjectOf } from "../model/tree.ts";
+
+/** A budget or a ceiling, with the place of the number behind it. */
+export interface Declared extends Partial<Position> {
+  readonly value: string;
+  readonly file: string;
+  readonly profile?: string;
+  /** What grants add. It is part of `value`. */
+  readonly granted?: string;
+  /** `value` is the limit at this place, divided by this. */
+  readonly ratio?: string;
+}
+
+/** One node on the way down from the root. */
+export interface Level {
+  readonly kind: Node["kind"];
+  readonly name: string;
+  readonly budget?: Declared;
+  readonly ceiling?: Declared;
+  readonly limit?: string;
+  /** How a limit that is not the node's own comes about. */
+  readonly derivation?: string;
+  /** Its own budget or ceiling is what limits the node that was asked about. */
+  readonly binds: boolean;
+}
+
+export interface ResourceExplanation {
+  readonly limit?: string;
+  /** Absent where the snapshot does not show it. */
+  readonly used?: string;
+  readonly available?: string;
+  readonly levels: readonly Level[];
+  /** The largest budget that the budgets above and the usage beside it allow. Absent where nothing limits it. */
+  readonly most?: string;
+  /** What a budget over `most` would do. */
+  readonly beyond?: string;
+}
+
+export interface Explanation extends Partial<Position> {
+  readonly tenant: string;
+  readonly namespace?: string;
+  readonly file: string;
+  /** Its ancestors, from the root down. */
+  readonly path: readonly string[];
+  /** The Checks and CapacityClasses that judge a larger budget too. */
+  readonly checks: readonly string[];
+  readonly classes: readonly string[];
+  readonly resources: Readonly<Record<string, ResourceExplanation>>;
+}
+
+/** Without `key`, every resource that limits the node. */
+export function explain(judged: Case, node: Node, key?: string): Explanation {
+  const accounts = [...judged.ledger.accounts.values()]
+    .filter((account) => key === undefined ? account.limit(node) !== null : account.key === key);
+  const tenants = [...node.kind === "tenant" ? [node] : [], ...ancestorsOf(node)];
+  const { place } = node.declared;
+  return {
+    ...subjectOf(node),
+    file: place.file,
+    ...place.position,
+    path: [...ancestorsOf(node)].map(({ name }) => name).reverse(),
+    checks: tenants[0]!.checks.map(({ name }) => name),
+    classes: [...new Set(tenants.flatMap(({ declared }) => declared.capacity.map((draw) => draw.class)))],
+    resources: Object.fromEntries(accounts.map((account) => [account.key, explainResource(judged, account, node)])),
+  };
+}
+
+function explainResource(judged: Case, account: Account, node: Node): ResourceExplanation {
+  const show = (value: Limit): string | undefined => value === null ? undefined : formatAmount(account.key, value);
+  const source = account.limit(node) === null ? undefined : sourceOfLimit(account, node);
+  return {
+    limit: account.limitText(node),
+    used: account.isKnown(node) ? show(account.used(node)) : undefined,
+    available: show(account.available(node)),
+    levels: [node, ...ancestorsOf(node)].reverse().map((level) => ({
+      kind: level.kind,
+      name: level.name,
+      budget: declaredOf(account.key, level, level.budget.get(account.key)),
+      ceiling: declaredOf(account.key, level, level.ceiling.get(account.key)),
+      limit: account.limitText(level),
+      derivation: derivationOf(account, level),
+      binds: level === source,
+    })),
+    ...headroomOf(judged, account, node),
+  };
+}
+
+function declaredOf(key: string, node: Node, amount: Amount | undefined): Declared | undefined {
+  if (amount === undefined) return undefined;
+  const { text, place, granted, ratio } = amount;
+  const isOwn = placeOf(node, amount) === place;
+  return {
+    value: text,
+    file: place.file,
+    ...place.position,
+    profile: isOwn ? undefined : (node.declared.profile ?? node.parent?.namespaceProfile)?.name,
+    granted: granted === undefined || ratio !== undefined ? undefined : formatAmount(key, granted),
+    ratio: ratio === undefined ? undefined : String(Number(ratio) / 1000),
+  };
+}
+
+function derivationOf(account: Account, node: Node): string | undefined {
+  const { parent } = node;
+  if (parent === undefined || !isUnder(account.limit(node), account.cap(node))) return undefined;
+  const show = (value: bigint): string => formatAmount(account.key, value);
+  const [floor, spare] = [
+    account.floor(node),
+    `the ${show(account.spare(parent)!)} that ${parent.name} has not promised`,
+  ];
+  const kept = floor === 0n ? "" : `${show(floor)} kept for it, and `;
+  if (parent.sharing !== "Split") return `${kept}all of ${spare}, which is ${parent.sharing}`;
+  if (!isUnder(account.limit(node), account.want(node))) return "all that its members can use";
+  const takers = parent.members.filter((member) => isUnder(account.floor(member), account.want(member)));
+  const weights = takers.reduce((sum, { weight }) => sum + weight, 0);
+  if (takers.length === 1) return `${kept}all of ${spare}`;
+  return `${kept}${show(account.limit(node)! - floor)} of ${spare}, at weight ${node.weight} of ${weights}`;
+}
+
+/** The largest budget for a node that harms no other. Nothing where no limit lies above it. */
+export function mostFor({ comparison }: Case, account: Account, node: Node): bigint | undefined {
+  const roof = [...ancestorsOf(node)].reduce((least: Limit, tenant) => tighter(least, account.cap(tenant)), null);
+  return roof === null ? undefined : new BudgetSearch(account, node, comparison).mostUpTo(roof);
+}
+
+function headroomOf(judged: Case, account: Account, node: Node): Pick<ResourceExplanation, "most" | "beyond"> {
+  const most = node.kind === "namespace" && node.selected ? undefined : mostFor(judged, account, node);
+  if (most === undefined) return {};
+  const { tree, key, usage } = account;
+  const [fits, fails] = [most, most + unitOf(key)].map((budget) => new Account(tree, key, usage, { node, budget }));
+  const harms = EXCESSES.flatMap((excess) => {
+    const other = tree.nodes.findLast((each) => fails![excess](each) > fits![excess](each));
+    return other === undefined ? [] : HARMS[excess](labelOf(other));
+  });
+  return { most: formatAmount(key, most), beyond: harms[0] };
+}
+
+const HARMS = {
+  overcommitment: (label: string): string => `promise more than ${label} has`,
+  overuse: (label: string): string => `leave ${label} less than it uses`,
+  overload: (label: string): string => `take what is in use in ${label}`,
+};

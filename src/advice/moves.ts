@@ -1,0 +1,182 @@
+/** Looks for the smallest edits that make room for what a budget finding refuses. */
+import { greediest, sourceOfLimit } from "../findings/blame.ts";
+import { BudgetSearch, excessBefore, EXCESSES } from "../findings/most_that_fits.ts";
+import type { Assessment } from "../gate/assess.ts";
+import type { Account } from "../model/account.ts";
+import { type Finding, isError } from "../model/finding.ts";
+import { isUnder, max, min } from "../model/limit.ts";
+import { ancestorsOf, type Node, subjectOf, subtreeOf, type TenantNode } from "../model/tree.ts";
+import { type Setting, withBudget } from "./edit.ts";
+import { accountWith, leastThat } from "./trial.ts";
+
+/** Each donor costs a search, so only those that seem to have most are asked. */
+const DONORS_ASKED = 8;
+
+export interface Move {
+  readonly settings: readonly Setting[];
+  /** It gives up part of what was asked for. */
+  readonly isRetreat: boolean;
+}
+
+/** A budget that has something to give, with those above it that must pass that on. */
+interface Donor {
+  readonly chain: readonly Node[];
+  readonly slack: bigint;
+}
+
+export function nodeOf({ ledger: { tree } }: Assessment, { tenant, namespace }: Finding): Node {
+  return namespace === undefined ? tree.tenants.get(tenant!)! : tree.namespaces.get(namespace)!;
+}
+
+export class MoveSearch {
+  readonly #account: Account;
+  /** The node whose own budget or ceiling is too small. */
+  readonly #start: Node;
+  /** The node that asks for too much, if one does. */
+  readonly #asker: Node | undefined;
+  readonly #refused: ReadonlySet<Node>;
+
+  constructor(private readonly assessment: Assessment, private readonly error: Finding) {
+    const account = this.#account = assessment.ledger.accounts.get(error.resource!)!;
+    const node = nodeOf(assessment, error);
+    const start = this.#start = error.code === "overcommitted" ? node : sourceOfLimit(account, node);
+    const need = error.code === "exceeds-available" ? "load" : "promised";
+    this.#asker = start.kind === "tenant" && (error.code !== "below-usage" || assessment.comparison)
+      ? greediest(account, start, need, assessment.comparison)
+      : undefined;
+    const errors = assessment.findings.filter((each) => isError(each) && each.resource === account.key);
+    const isRefused = (each: Node): boolean => {
+      const { tenant, namespace } = subjectOf(each);
+      return errors.some((other) => other.tenant === tenant && other.namespace === namespace);
+    };
+    this.#refused = new Set(subtreeOf(account.tree, start).filter(isRefused));
+  }
+
+  /** Those that keep the change whole come first, fewest edits first. Each still has to pass the gate. */
+  *moves(): Generator<Move> {
+    const routes = [...this.#routes()].filter((settings) => settings.length > 0 && this.#holds(settings));
+    for (const settings of routes.sort((a, b) => a.length - b.length)) yield { settings, isRetreat: false };
+    const asker = this.#asker;
+    if (asker !== undefined) {
+      const value = new BudgetSearch(this.#account, asker, this.assessment.comparison).mostUpTo(
+        this.#account.budget(asker),
+      );
+      yield { settings: withBudget(this.#account, asker, value), isRetreat: true };
+    }
+    const raise = this.#wasLowered(this.#start) ? this.#raise(this.#start, []) : undefined;
+    if (raise !== undefined) yield { settings: raise.settings, isRetreat: true };
+  }
+
+  /** At each level upward the room comes from a neighbour, or from the next level. A root's limit is what there is. */
+  *#routes(): Generator<Setting[]> {
+    const raised: Setting[] = [];
+    const taken: Setting[][] = [];
+    for (const level of [this.#start, ...ancestorsOf(this.#start)]) {
+      const raise = this.#account.cap(level) === null ? undefined : this.#raise(level, raised);
+      if (raise === undefined || raise.amount === 0n) continue;
+      if (level.kind === "tenant") {
+        for (const gifts of this.#gifts(level, raise.amount)) taken.push([...raised, ...gifts]);
+      }
+      if (this.#wasLowered(level) || (level.parent === undefined && level.kind === "tenant")) return yield* taken;
+      raised.push(...raise.settings);
+    }
+    // What nobody was promised is taken before anybody's budget.
+    yield* [raised, ...taken];
+  }
+
+  /** The least that a level must gain for everything beneath it to hold. */
+  #raise(level: Node, earlier: readonly Setting[]): { amount: bigint; settings: Setting[] } | undefined {
+    const { key, tree } = this.#account;
+    const before = accountWith(this.#account, earlier);
+    const raisedBy = (amount: bigint): Setting[] => {
+      const [budget, ceiling] = [level.budget.get(key)?.value, level.ceiling.get(key)?.value];
+      const isShort = budget !== undefined && (ceiling === undefined || before.overcommitment(level) > 0n);
+      if (amount === 0n) return [];
+      return isShort
+        ? withBudget(before, level, budget + amount)
+        : [{ node: level, field: "ceiling", key, value: ceiling! + amount }];
+    };
+    // Under Split the one who needs it gets only its weight's part of a raise.
+    const beneath = subtreeOf(tree, level);
+    const most = max(before.load(level), before.promised(level)) *
+      BigInt(beneath.reduce((sum, { weight }) => sum + weight, 0));
+    const amount = leastThat(key, most, (amount) => this.#holds([...earlier, ...raisedBy(amount)], beneath));
+    return amount === undefined ? undefined : { amount, settings: raisedBy(amount) };
+  }
+
+  /** Ways to free `amount` beneath a level: from one donor, or from as few as it takes. */
+  *#gifts(level: TenantNode, amount: bigint): Generator<Setting[]> {
+    const account = this.#account;
+    const lower = ({ chain }: Donor, by: bigint): Setting[] =>
+      chain.flatMap((node) => withBudget(account, node, account.budget(node) - by));
+    const donors = this.#donors(level);
+    for (const donor of donors) if (donor.slack >= amount) yield lower(donor, amount);
+    const settings: Setting[] = [];
+    let lacking = amount;
+    for (const donor of donors) {
+      if (lacking === 0n || settings.some(({ node }) => donor.chain.includes(node))) continue;
+      settings.push(...lower(donor, min(lacking, donor.slack)));
+      lacking -= min(lacking, donor.slack);
+    }
+    if (lacking === 0n && donors[0]!.slack < amount) yield settings;
+  }
+
+  /** The most to spare first. Nothing is taken from the branch that is in need, or from what the change has raised. */
+  #donors(level: TenantNode): Donor[] {
+    const account = this.#account;
+    const needy = [this.#asker, this.#start, nodeOf(this.assessment, this.error)]
+      .flatMap((node) => node ? [node, ...ancestorsOf(node)] : []);
+    const idle = (node: Node): bigint => account.budget(node) - max(account.promised(node), account.load(node));
+    const chainOf = (node: Node): Node[] =>
+      [node, ...ancestorsOf(node)].filter((each) => each.index > level.index && account.budget(each) > 0n);
+    return subtreeOf(account.tree, level).slice(1)
+      .filter((node) =>
+        idle(node) > 0n && chainOf(node).every((each) => !needy.includes(each) && !this.#wasRaised(each))
+      )
+      .sort((a, b) => Number(idle(b) - idle(a))).slice(0, DONORS_ASKED)
+      .map((node) => ({ chain: chainOf(node), slack: this.#slackOf(node) }))
+      .filter(({ slack }) => slack > 0n).sort((a, b) => Number(b.slack - a.slack));
+  }
+
+  /** What a budget can lose with no limit beneath it falling under its usage, or falling at all where that is unknown. */
+  #slackOf(node: Node): bigint {
+    const account = this.#account;
+    const beneath = subtreeOf(account.tree, node);
+    const blind = beneath.filter((each) => each.kind === "namespace" && !account.isKnown(each));
+    const least = leastThat(account.key, account.budget(node), (budget) => {
+      const trial = accountWith(account, withBudget(account, node, budget));
+      return beneath.every((each) => EXCESSES.every((excess) => trial[excess](each) <= account[excess](each))) &&
+        blind.every((each) => !isUnder(trial.limit(each), account.limit(each)));
+    });
+    return account.budget(node) - least!;
+  }
+
+  /** Whether what was refused is cured among these nodes, and nothing else is worse. */
+  #holds(settings: readonly Setting[], nodes: readonly Node[] = this.#account.tree.nodes): boolean {
+    const trial = accountWith(this.#account, settings);
+    return nodes.every((node) =>
+      EXCESSES.every((excess) => {
+        const amount = trial[excess](node);
+        if (amount === 0n || (!this.#refused.has(node) && amount <= this.#account[excess](node))) return true;
+        return excess !== "overcommitment" &&
+          amount <= excessBefore(this.#account, node, excess, this.assessment.comparison);
+      })
+    );
+  }
+
+  #wasLowered(node: Node): boolean {
+    const { comparison } = this.assessment;
+    const [cap, budget] = [this.#before(node, "cap"), this.#before(node, "budget")];
+    return comparison?.before(node) !== undefined &&
+      (isUnder(this.#account.cap(node), cap ?? null) || this.#account.budget(node) < (budget ?? 0n));
+  }
+
+  #wasRaised(node: Node): boolean {
+    return this.assessment.comparison !== undefined &&
+      this.#account.budget(node) > (this.#before(node, "budget") ?? 0n);
+  }
+
+  #before(node: Node, figure: "cap" | "budget"): bigint | null | undefined {
+    return this.assessment.comparison?.figureBefore(this.#account, node, (old, oldNode) => old[figure](oldNode));
+  }
+}

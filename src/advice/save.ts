@@ -1,0 +1,28 @@
+import { join } from "node:path";
+import { decodeText } from "../documents/decode.ts";
+import { Failure, reasonOf } from "../failure.ts";
+
+/** Saves edited texts, by their path from `root`: all of them or none, each with its own line ends and byte order mark. */
+export function saveTexts(root: string, texts: ReadonlyMap<string, string>): void {
+  const staged = new Map<string, string>();
+  try {
+    for (const [file, text] of texts) {
+      const path = join(root, file);
+      const bytes = savedLike(Deno.readFileSync(path), text, file);
+      Deno.writeFileSync(`${path}.allot-new`, bytes, { createNew: true, mode: Deno.statSync(path).mode ?? undefined });
+      staged.set(`${path}.allot-new`, path);
+    }
+  } catch (error) {
+    for (const path of staged.keys()) Deno.removeSync(path);
+    throw new Failure(`no file is changed: ${reasonOf(error)}`);
+  }
+  for (const [from, to] of staged) Deno.renameSync(from, to);
+}
+
+function savedLike(original: Uint8Array, text: string, file: string): Uint8Array {
+  const raw = new TextDecoder("utf-8", { ignoreBOM: true }).decode(original);
+  const dress = (plain: string): string =>
+    (raw.startsWith("\uFEFF") ? "\uFEFF" : "") + (raw.includes("\r\n") ? plain.replaceAll("\n", "\r\n") : plain);
+  if (dress(decodeText(original)) === raw) return new TextEncoder().encode(dress(text));
+  throw new Failure(`${file} would not keep its encoding: save it as UTF-8, with one kind of line end`);
+}

@@ -1,0 +1,174 @@
+import type { Assessment } from "../gate/assess.ts";
+import type { Deadline } from "../model/declared.ts";
+import type { Finding } from "../model/finding.ts";
+import { asRequest } from "../model/key.ts";
+import type { Place } from "../model/place.ts";
+import { ancestorsOf, labelOf, type Node, subjectOf } from "../model/tree.ts";
+import { headlineOf } from "../reports/groups.ts";
+import { type Edit, spell } from "./edit.ts";
+import { fullLimits, idleBudgets, type Observation } from "./fullness.ts";
+import type { SuggestionKind } from "./kinds.ts";
+import { MoveSearch, nodeOf } from "./moves.ts";
+import { idOf, Rehearsal, whyNotEditable } from "./rehearsal.ts";
+import { editJson, type Suggestion } from "./suggestion.ts";
+
+const BUDGET_CODES: readonly string[] = ["overcommitted", "exceeds-available", "below-usage"];
+/** Each runs the whole gate at least once. */
+const MOST_MOVES = 50;
+
+export interface SuggestOptions {
+  /** What to look for. */
+  readonly kinds: readonly SuggestionKind[];
+  /** The kinds whose edits go into the result. */
+  readonly applied: readonly SuggestionKind[];
+  /** Percentages. */
+  readonly idle: number;
+  readonly full: number;
+}
+
+export interface Advice {
+  readonly suggestions: readonly Suggestion[];
+  readonly result: Rehearsal;
+}
+
+/** A suggestion before the gate has been asked about its edits. */
+interface Proposal extends Omit<Suggestion, "edits"> {
+  readonly node?: Node;
+  readonly edits: readonly Edit[];
+}
+
+/** Each kind is worked out on what the applied kinds before it have left, and no edit that is offered adds an error. */
+export async function suggest(assessment: Assessment, options: SuggestOptions): Promise<Advice> {
+  const observed = (kind: SuggestionKind, observations: Observation[]): Proposal[] =>
+    observations.sort((a, b) => b.urgency - a.urgency)
+      .map(({ node, key, message, settings }) => ({
+        kind,
+        message,
+        ...subjectOf(node),
+        resource: key,
+        node,
+        edits: settings,
+      }));
+  // An expired grant may hold the room that a change needs, so it goes first.
+  const steps: Record<SuggestionKind, (from: Rehearsal) => Promise<Advice>> = {
+    expired: (from) => admit(from, expired(from.assessment)),
+    fit,
+    idle: (from) => admit(from, observed("idle", idleBudgets(from.assessment, options.idle))),
+    full: (from) => admit(from, observed("full", fullLimits(from.assessment, options.full))),
+  };
+  let advice: Advice = { suggestions: [], result: new Rehearsal(assessment) };
+  for (const kind of (Object.keys(steps) as SuggestionKind[]).filter((each) => options.kinds.includes(each))) {
+    const { suggestions, result } = await steps[kind](advice.result);
+    advice = {
+      suggestions: [...advice.suggestions, ...suggestions],
+      result: options.applied.includes(kind) ? result : advice.result,
+    };
+  }
+  return advice;
+}
+
+function expired({ ledger: { tree }, settings, now }: Assessment): Proposal[] {
+  const propose = (what: string, { until, place }: { until?: Deadline; place: Place }, node?: Node): Proposal[] => {
+    if (until === undefined || until.time >= now) return [];
+    const message = `${what} expired on ${until.text}`;
+    return [{ kind: "expired", message, ...node && subjectOf(node), node, edits: [{ place }] }];
+  };
+  return [
+    ...tree.nodes.flatMap((node) => [
+      ...node.declared.grants.flatMap((grant) => {
+        const amounts = [...grant.add].map(([key, { value }]) => `${spell(key, value)} ${key}`).join(", ");
+        return propose(`the grant of ${amounts} to ${labelOf(node)}`, grant, node);
+      }),
+      ...(node.kind === "tenant" ? node.declared.waivers : [])
+        .flatMap((waiver) => propose(`the waiver of ${waiver.code} in ${node.name}`, waiver)),
+    ]),
+    ...settings.waivers.flatMap((waiver) => propose(`the waiver of ${waiver.code}`, waiver)),
+  ];
+}
+
+/** Tries all proposals at once, and strips the edits from those that a new error points at, until there is none. */
+async function admit(from: Rehearsal, proposals: readonly Proposal[]): Promise<Advice> {
+  const refusals = new Map(proposals.map((each) => [each, each.edits.map(whyNotEditable).find(Boolean)]));
+  for (;;) {
+    const open = proposals.filter((each) => each.edits.length > 0 && refusals.get(each) === undefined);
+    const result = open.length === 0 ? from : await from.with(open.flatMap(({ edits }) => edits));
+    const errors = result.worseThan(from);
+    for (const error of errors) {
+      for (const each of suspects(open, error, from.assessment)) refusals.set(each, `after that, ${headlineOf(error)}`);
+    }
+    if (errors.length > 0) continue;
+    const suggestions = proposals.map((proposal) => {
+      const { node: _, edits, message, ...subject } = proposal;
+      const refusal = refusals.get(proposal);
+      const said = refusal === undefined ? message : `${message}\nnot edited: ${refusal}`;
+      return { ...subject, message: said, edits: refusal === undefined ? edits.map(editJson) : [] };
+    });
+    return { suggestions, result };
+  }
+}
+
+/** The proposals nearest to an error: at or above its node, else the least urgent beneath an ancestor. Never none. */
+function suspects(open: readonly Proposal[], error: Finding, assessment: Assessment): readonly Proposal[] {
+  const node = error.tenant === undefined ? undefined : nodeOf(assessment, error);
+  const lineage = node === undefined ? [] : [node, ...ancestorsOf(node)];
+  const related = open.filter(({ node, resource }) =>
+    node !== undefined && (!resource || !error.resource || asRequest(resource) === asRequest(error.resource))
+  );
+  for (const level of lineage) {
+    const own = related.filter((each) => each.node === level);
+    if (own.length > 0) return own;
+    const beneath = related.filter((each) => ancestorsOf(each.node!).some((above) => above === level));
+    if (beneath.length > 0) return beneath.slice(beneath.length >> 1);
+  }
+  return open;
+}
+
+/** Cures one budget error after another, the deepest first. A limit goes before the request that a ratio derives. */
+async function fit(from: Rehearsal): Promise<Advice> {
+  const suggestions: Suggestion[] = [];
+  const tried = new Set<string>();
+  let result = from;
+  while (suggestions.length < MOST_MOVES) {
+    const { assessment } = result;
+    const rank = (error: Finding): number =>
+      (error.resource!.startsWith("limits.") ? assessment.ledger.tree.nodes.length : 0) +
+      nodeOf(assessment, error).index;
+    const [error] = result.errors.filter((each) => BUDGET_CODES.includes(each.code) && !tried.has(idOf(each)))
+      .sort((a, b) => rank(b) - rank(a));
+    if (error === undefined) break;
+    tried.add(idOf(error));
+    const { tenant, namespace, resource } = error;
+    const { advice, edits = [], after = result } = await cure(result, error);
+    const message = `${headlineOf(error)}\n${advice}`;
+    suggestions.push({ kind: "fit", message, tenant, namespace, resource, edits: edits.map(editJson) });
+    result = after;
+  }
+  return { suggestions, result };
+}
+
+interface Cure {
+  readonly advice: string;
+  readonly edits?: readonly Edit[];
+  readonly after?: Rehearsal;
+}
+
+async function cure(from: Rehearsal, error: Finding): Promise<Cure> {
+  const key = error.resource!;
+  const isEcho = ({ code, resource }: Finding): boolean =>
+    BUDGET_CODES.includes(code) && resource !== key && resource === asRequest(key);
+  let obstacle: string | undefined;
+  for (const { settings: edits, isRetreat } of new MoveSearch(from.assessment, error).moves()) {
+    const problem = edits.map(whyNotEditable).find(Boolean);
+    const after = problem === undefined ? await from.with(edits) : undefined;
+    const worse = after?.worseThan(from).find((each) => !isEcho(each));
+    if (after !== undefined && worse === undefined && !after.errors.some((each) => idOf(each) === idOf(error))) {
+      return {
+        advice: isRetreat ? "no move makes room for all of it; this much fits:" : "this makes room:",
+        edits,
+        after,
+      };
+    }
+    obstacle ??= problem ?? (worse && `the nearest would fail ${worse.code}: ${headlineOf(worse)}`);
+  }
+  return { advice: `no move within the root's limit makes it fit${obstacle === undefined ? "" : `; ${obstacle}`}` };
+}

@@ -1,0 +1,37 @@
+/** What `suggest` says. The fields are public, as its JSON. */
+import { placeOf } from "../findings/blame.ts";
+import type { Position } from "../model/place.ts";
+import { subjectOf } from "../model/tree.ts";
+import { type Edit, isSetting, spell } from "./edit.ts";
+import type { SuggestionKind } from "./kinds.ts";
+
+export interface EditJson extends Partial<Position> {
+  readonly action: "set" | "remove";
+  readonly file: string;
+  readonly tenant?: string;
+  readonly namespace?: string;
+  readonly field?: "budget" | "ceiling";
+  readonly resource?: string;
+  /** With grants. Absent where none was declared. */
+  readonly before?: string;
+  readonly after?: string;
+}
+
+export interface Suggestion {
+  readonly kind: SuggestionKind;
+  readonly message: string;
+  readonly tenant?: string;
+  readonly namespace?: string;
+  readonly resource?: string;
+  /** Empty where it takes a person's decision. */
+  readonly edits: readonly EditJson[];
+}
+
+export function editJson(edit: Edit): EditJson {
+  if (!isSetting(edit)) return { action: "remove", file: edit.place.file, ...edit.place.position };
+  const { node, field, key, value } = edit;
+  const old = node[field].get(key);
+  const place = placeOf(node, old);
+  const change = { field, resource: key, before: old && spell(key, old.value), after: spell(key, value) };
+  return { action: "set", file: place.file, ...place.position, ...subjectOf(node), ...change };
+}

@@ -1,0 +1,73 @@
+import { existsSync } from "node:fs";
+import type { Command } from "commander";
+import { Failure } from "../failure.ts";
+import { canonicalKey } from "../model/key.ts";
+import { didYouMean } from "../model/spelling.ts";
+import type { Node, Tree } from "../model/tree.ts";
+import { isGitUrl } from "../source/location.ts";
+import { examples, formatOption, type ReadFlags, readsDeclarations } from "./options.ts";
+import { EXIT, stderr, stdout } from "./terminal.ts";
+
+interface ExplainFlags extends ReadFlags {
+  readonly format: "text" | "json";
+}
+
+export function addExplain(program: Command): void {
+  const command = program.command("explain").description("show where a limit comes from, and how far it could rise")
+    .argument("<NAME>", "a tenant or a namespace; tenant/NAME or ns/NAME where both have the name")
+    .argument("[KEY]", "one resource; by default all that limit it");
+  readsDeclarations(command)
+    .addOption(formatOption("text", "json"))
+    .addHelpText("after", examples("allot explain payments-prod cpu", "allot explain payments clusters/prod"))
+    .action(async (name: string, key: string | undefined, dir: string, flags: ExplainFlags) => {
+      const skipsKey = command.args.length === 2 && isDeclarations(key!);
+      Deno.exitCode = await (skipsKey ? run(name, undefined, key!, flags) : run(name, key, dir, flags));
+    });
+}
+
+function isDeclarations(text: string): boolean {
+  try {
+    return isGitUrl(text) || existsSync(`${text}/allot.yaml`) || existsSync(`${text}/tenants`);
+  } catch {
+    // What Deno's permissions hide is not DIR.
+    return false;
+  }
+}
+
+async function run(name: string, written: string | undefined, dir: string, flags: ExplainFlags): Promise<number> {
+  const [{ assess }, { openWorkspace }, { explain }, { explainText }, { findingsText }] = await Promise.all([
+    import("../gate/assess.ts"),
+    import("../source/workspace.ts"),
+    import("../advice/explain.ts"),
+    import("../reports/explain_text.ts"),
+    import("../reports/text.ts"),
+  ]);
+  if (/[./]/.test(name) && isDeclarations(name)) throw new Failure(`DIR comes last: allot explain NAME [KEY] ${name}`);
+  using workspace = await openWorkspace({ ...flags, dir });
+  const assessment = await assess(workspace, flags);
+  const { ledger: { tree, accounts }, findings, isWhole, ok } = assessment;
+  if (isWhole) {
+    const key = written === undefined ? undefined : canonicalKey(written);
+    if (key !== undefined && !accounts.has(key)) {
+      throw new Failure(`no budget or ceiling names ${key}${didYouMean(key, tree.keys)}`);
+    }
+    const explanations = nodesNamed(tree, name).map((node) => explain(assessment, node, key));
+    stdout.write(
+      flags.format === "json"
+        ? `${JSON.stringify({ explanations }, null, 2)}\n`
+        : explanations.map((each) => explainText(each, stdout.style)).join("\n"),
+    );
+  }
+  const shown = findings.filter(({ severity }) => flags.all || severity === "error");
+  stderr.write(findingsText(shown, stderr.style, flags.all));
+  return ok ? EXIT.passed : EXIT.refused;
+}
+
+function nodesNamed({ tenants, namespaces }: Tree, text: string): Node[] {
+  const [, kind, name = ""] = /^(?:(tenant|ns|namespace)\/)?(.*)$/s.exec(text)!;
+  const maps = kind === undefined ? [tenants, namespaces] : kind === "tenant" ? [tenants] : [namespaces];
+  const nodes = maps.flatMap((map): Node | Node[] => map.get(name) ?? []);
+  if (nodes.length > 0) return nodes;
+  const hint = didYouMean(name, maps.flatMap((map) => [...map.keys()])) || "; allot tree lists them";
+  throw new Failure(`no ${kind?.replace("ns", "namespace") ?? "tenant or namespace"} is named "${name}"${hint}`);
+}

@@ -1,0 +1,15 @@
+import { type Measure, measureOf } from "./key.ts";
+import { MEBI, ONE } from "./quantity.ts";
+
+const STEPS: Readonly<Record<Measure, readonly bigint[]>> = {
+  cpu: [ONE, 100n, 10n, 1n],
+  bytes: [1024n * MEBI, 64n * MEBI, MEBI, ONE],
+  count: [ONE],
+};
+
+/** Rounds a proposed amount up to a figure that a person would pick: by a tenth at most, or to the next whole one. */
+export function roundedUp(key: string, value: bigint): bigint {
+  const steps = STEPS[measureOf(key)];
+  const step = steps.find((each) => each * 10n <= value) ?? steps.at(-1)!;
+  return (value + step - 1n) / step * step;
+}

@@ -1,0 +1,60 @@
+import type { Declared, Explanation, Level, ResourceExplanation } from "../advice/explain.ts";
+import { listOf } from "../findings/wording.ts";
+import { printable } from "./groups.ts";
+import { columns, type Style } from "./style.ts";
+
+export function explainText(explanation: Explanation, style: Style): string {
+  const { tenant, namespace, path, resources, checks, classes } = explanation;
+  const { bold, dim } = style.colours;
+  const title = namespace === undefined ? `tenant ${tenant}` : `namespace ${namespace}`;
+  const within = path.length === 0 ? "a root" : `in ${path.join(" > ")}`;
+  const blocks = Object.entries(resources).map(([key, resource]) => resourceText(key, resource, style));
+  const judges = [...checks.map((name) => `the Check ${name}`), ...classes.map((name) => `the CapacityClass ${name}`)];
+  return [
+    `${bold(title)}, ${within}  ${dim(placeText(explanation))}`,
+    ...blocks.length === 0 ? ["nothing limits it"] : blocks,
+    ...judges.length === 0 ? [] : [`A larger budget must also pass ${listOf(judges, 8)}.`],
+  ].join("\n\n") + "\n";
+}
+
+function resourceText(key: string, resource: ResourceExplanation, style: Style): string {
+  const { limit, used, available, levels, most, beyond } = resource;
+  const figures = [
+    limit === undefined ? "unlimited" : `limit ${limit}`,
+    used === undefined ? "usage unknown" : `used ${used}`,
+    ...available === undefined || used === undefined ? [] : [`available ${available}`],
+  ];
+  const ceiling = levels.at(-1)!.ceiling === undefined ? "" : " (with a ceiling at least as high)";
+  const isHeld = levels.slice(0, -1).some((level) => level.limit !== undefined);
+  const ask = most !== undefined
+    ? `the most that it could ask for is a budget of ${most}${ceiling}${beyond ? `; more would ${beyond}` : ""}`
+    : isHeld
+    ? "a selector matched it: declare it by name to give it a budget"
+    : "no limit lies above it, so it could ask for any budget";
+  const rows = columns(levels.flatMap((level) => rowsOf(level, style)), [1]);
+  return [`${style.colours.bold(key)}: ${figures.join(", ")}`, ...[...rows, ask].map((line) => `  ${line}`)].join("\n");
+}
+
+function rowsOf({ kind, name, budget, ceiling, limit, derivation, binds }: Level, { colours }: Style): string[][] {
+  const declared = Object.entries({ ceiling, budget }).flatMap(([field, amount]) =>
+    amount === undefined ? [] : `${field} ${amountText(amount)}  ${colours.cyan(placeText(amount))}`
+  );
+  const reasons = [...declared, ...derivation === undefined ? [] : [derivation]];
+  if (binds) reasons[0] += `  ${colours.bold(colours.yellow("← binds"))}`;
+  const [first = colours.dim("declares nothing"), ...others] = reasons;
+  const title = kind === "namespace" ? `ns/${name}` : name;
+  return [[title, limit ?? "-", first], ...others.map((reason) => ["", "", reason])];
+}
+
+function amountText({ value, profile, granted, ratio }: Declared): string {
+  const how = [
+    profile && `from the Profile ${profile}`,
+    granted && `${granted} of it granted`,
+    ratio && `limit ÷ ${ratio}`,
+  ];
+  return how.some(Boolean) ? `${value} (${how.filter(Boolean).join(", ")})` : value;
+}
+
+function placeText({ file, line, column }: Pick<Declared, "file" | "line" | "column">): string {
+  return printable(line === undefined ? file : `${file}:${line}:${column}`);
+}

@@ -1,0 +1,31 @@
+import { KINDS, type SuggestionKind } from "../advice/kinds.ts";
+import type { EditJson, Suggestion } from "../advice/suggestion.ts";
+import { printable } from "./groups.ts";
+import type { Style } from "./style.ts";
+
+const HEADINGS: Readonly<Record<SuggestionKind, string>> = {
+  fit: "Refused",
+  expired: "Expired",
+  full: "Nearly full",
+  idle: "Idle",
+};
+const SHOWN = 10;
+
+/** A section for each kind, the most pressing first, each followed by an empty line. */
+export function suggestionsText(suggestions: readonly Suggestion[], { colours }: Style, all: boolean): string {
+  return KINDS.flatMap((kind) => {
+    const own = suggestions.filter((each) => each.kind === kind);
+    const shown = all || kind === "fit" || kind === "expired" ? own : own.slice(0, SHOWN);
+    const lines = shown.flatMap(({ message, edits }) => [
+      ...message.split("\n").map((line, i) => `${i === 0 ? "  " : "    "}${printable(line)}`),
+      ...edits.map((edit) => `    ${editText(edit)}  ${colours.cyan(printable(`${edit.file}:${edit.line}`))}`),
+    ]);
+    if (own.length > shown.length) lines.push(colours.dim(`  and ${own.length - shown.length} more; --all lists them`));
+    return own.length === 0 ? [] : `${colours.bold(`${HEADINGS[kind]}:`)}\n${lines.join("\n")}\n\n`;
+  }).join("");
+}
+
+function editText({ action, tenant, namespace, field, resource, before = "none", after }: EditJson): string {
+  if (action === "remove") return "remove it";
+  return `${namespace === undefined ? tenant : `ns/${namespace}`}: ${field} of ${resource} ${before} → ${after}`;
+}
