@@ -57,7 +57,8 @@ function hasTooManyDocuments(text: string): boolean {
   return count > LIMITS.documents;
 }
 
-function valuesOf(text: string, maxLength: number): unknown[] | SyntaxProblem {
+/** The values of a text's documents, within the limits on size, depth and aliases. */
+export function valuesOf(text: string, maxLength: number = LIMITS.documentLength): unknown[] | SyntaxProblem {
   if (text.length > maxLength) {
     return { message: `a document may be at most ${formatSize(maxLength)} long: split it`, offset: 0 };
   }

@@ -1,5 +1,5 @@
 import { applyPatch as applyOperations, type Operation } from "rfc6902";
-import { readQuickly } from "../documents/fast_yaml.ts";
+import { valuesOf } from "../documents/read_documents.ts";
 import { asLabels, asMapping, asText, isMapping, type Mapping } from "../documents/value.ts";
 import { type LabelRequirement, type Labels, matches } from "../model/selector.ts";
 import { Item, nameIn } from "./item.ts";
@@ -12,7 +12,9 @@ export interface Tracked {
 
 /** Applies a kustomization's patch, strategic or RFC 6902. Throws if it cannot. */
 export function applyPatch(tracked: readonly Tracked[], text: string, target: unknown): readonly Tracked[] {
-  for (const patch of readQuickly(text).filter((each) => each !== null)) {
+  const patches = valuesOf(text);
+  if (!Array.isArray(patches)) throw new Error(patches.message);
+  for (const patch of patches.filter((each) => each !== null)) {
     tracked = tracked.flatMap((each): Tracked[] => {
       const { item, earlier } = each;
       const isMeant = (self: Item): boolean => isMapping(target) ? isTarget(self, target) : isNamed(self, patch);

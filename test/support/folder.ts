@@ -82,7 +82,16 @@ export class Folder implements Disposable {
   }
 
   async git(...args: string[]): Promise<string> {
-    const identity = ["-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "init.defaultBranch=main"];
+    const identity = [
+      "-c",
+      "user.name=test",
+      "-c",
+      "user.email=test@example.com",
+      "-c",
+      "init.defaultBranch=main",
+      "-c",
+      "gc.auto=0",
+    ];
     const { code, stdout, stderr } = await run("git", [...identity, ...args], { cwd: this.path });
     assert.equal(code, 0, `git ${args.join(" ")}: ${stderr}`);
     return stdout.trim();
