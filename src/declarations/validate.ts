@@ -2,9 +2,10 @@ import type { ErrorObject } from "ajv";
 import { asMapping } from "../documents/value.ts";
 import { type Finding, finding } from "../model/finding.ts";
 import type { Place, Step } from "../model/place.ts";
+import * as VALIDATORS from "./compiled_schemas.js";
 import { complaintAbout, isHarmless, type Violation } from "./complaint.ts";
-import type { Schema } from "./schema.ts";
-import { schemaOf, type Subject, validatorFor } from "./validators.ts";
+import type { Kind } from "./kinds.ts";
+import { documentSchema, type Schema, SETTINGS } from "./schema.ts";
 
 /** Past this many, the rest of a document's mistakes say nothing new. */
 const MAX_COMPLAINTS = 100;
@@ -14,10 +15,10 @@ const MAX_COMPLAINTS = 100;
  * so that the rest is still checked; a part that is dropped from a list leaves a hole. Returns nothing if too little
  * is left.
  */
-export function validate(subject: Subject, value: unknown, place: Place, findings: Finding[]): unknown {
-  const validator = validatorFor(subject);
+export function validate(subject: Kind | "Settings", value: unknown, place: Place, findings: Finding[]): unknown {
+  const validator = VALIDATORS[subject];
   if (validator(value)) return value;
-  const schema = schemaOf(subject);
+  const schema = subject === "Settings" ? SETTINGS : documentSchema(subject);
   const root = { value: copyOf(value) };
   const complaints = new Map<string, Finding>();
   for (const error of validator.errors ?? []) {

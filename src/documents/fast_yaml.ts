@@ -1,11 +1,12 @@
 import {
+  constructFromEvents,
   defineScalarTag,
   FAILSAFE_SCHEMA,
   loadAll,
-  type LoadOptions,
   mapTag,
   mergeTag,
   NOT_RESOLVED,
+  parseEvents,
   YAMLException,
 } from "js-yaml";
 import { reasonOf } from "../failure.ts";
@@ -27,16 +28,14 @@ const MAPPING = {
     key === null || typeof key === "symbol" ? "a key must be plain text" : mapTag.addPair(mapping, key, value),
 };
 
-const OPTIONS: LoadOptions = {
-  schema: FAILSAFE_SCHEMA.withTags(PLAIN, MAPPING, mergeTag),
-  maxDepth: LIMITS.depth,
-  maxTotalMergeKeys: LIMITS.documentLength / 4,
-};
+const SCHEMA = FAILSAFE_SCHEMA.withTags(PLAIN, MAPPING, mergeTag);
+const PARSING = { maxDepth: LIMITS.depth };
+const MERGED_KEYS = LIMITS.documentLength / 4;
 
 /** Rare forms on which the two readers differ, or where this one takes what is not YAML. */
 const UNCOMMON = new RegExp(
   [
-    /(?:^|[\s[{,:])[!?]|["'\]}]\?|^%|\t/, // tags, explicit keys, directives and tabs
+    /\?(?: |$)|^%|\t/, // explicit keys, directives and tabs
     /[|>][-+]?\d[-+]?(?: |$)/, // a block scalar with an explicit indent
     /(?<![\w&])&[^\s&]\S{0,99}(?: +[^\s{[]|[{[])/, // an anchor before more than a collection
     /^[ -]*- +(?:["'[{&].*["'\]}]|\*\S+ ) *[^\s,:\]}#][^,\n]{0,99}:/, // a key after a list's item, on its line
@@ -50,14 +49,21 @@ const UNCOMMON = new RegExp(
  */
 export function readQuickly(text: string): unknown[] | undefined {
   if (UNCOMMON.test(text)) return undefined;
-  const values = readLeniently(text);
-  return Array.isArray(values) ? values : undefined;
+  try {
+    const events = parseEvents(text, PARSING);
+    const isTagged = text.includes("!") && events.some((event) => "tagStart" in event && event.tagStart >= 0);
+    return isTagged
+      ? undefined
+      : constructFromEvents(events, { source: text, schema: SCHEMA, maxTotalMergeKeys: MERGED_KEYS });
+  } catch {
+    return undefined;
+  }
 }
 
 /** The quick reader's own word, for a text too long or too deep for the strict one to be asked. */
 export function readLeniently(text: string): unknown[] | SyntaxProblem {
   try {
-    return loadAll(text, OPTIONS);
+    return loadAll(text, { ...PARSING, schema: SCHEMA, maxTotalMergeKeys: MERGED_KEYS });
   } catch (error) {
     const { reason, mark } = error instanceof YAMLException ? error : { reason: reasonOf(error), mark: undefined };
     const offset = mark?.position ?? 0;
