@@ -88,6 +88,10 @@ function structural(schema: Schema): object {
   if (type !== "object") return { type, description, minimum: schema.minimum, maximum: schema.maximum };
   if (values === true) return { type, description, "x-kubernetes-preserve-unknown-fields": true };
   if (values) return { type, description, additionalProperties: structural(values) };
-  const fields = Object.entries(properties!).map(([name, field]) => [name, structural(field)]);
+  // Server-side apply turns a mapping that it empties field by field into null, and `defaults: {}` has a meaning.
+  const fields = Object.entries(properties!).map(([name, field]) => [
+    name,
+    { ...structural(field), ...(name === "defaults" && { "x-kubernetes-map-type": "atomic" }) },
+  ]);
   return { type, description, required, properties: Object.fromEntries(fields) };
 }

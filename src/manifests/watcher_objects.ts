@@ -34,26 +34,35 @@ function inUse<Policy extends Named>(all: ReadonlyMap<string, Policy>, named: Re
 function tenantObject(tenant: TenantNode): object {
   const { labels: { [INSTANCE_LABEL]: _, ...labels }, annotations, ...declared } = tenant.declared;
   const namespaces = namespacesOf(tenant).filter(({ selected }) => !selected);
-  return object("Tenant", { name: tenant.name, labels, annotations }, {
-    parent: tenant.parent?.name,
-    sharing: tenant.sharing,
-    ...memberFields(tenant),
-    namespaces: namespaces.map((namespace) => present({ name: namespace.name, ...memberFields(namespace) })),
+  const own = present({
+    namespaces: namespaces.map((namespace) => ({ name: namespace.name, ...memberFields(namespace) })),
     namespaceSelectors: declared.selectors,
     owners: declared.owners,
     checks: declared.checks.map(({ name }) => name),
     capacity: declared.capacity.map(drawFields),
+    waivers: declared.waivers.map(({ place: _, until, ...waiver }) => present({ ...waiver, until: until?.text })),
   });
+  const spec = {
+    ...present({ parent: tenant.parent?.name }),
+    sharing: tenant.sharing,
+    ...memberFields(tenant),
+    ...own,
+  };
+  return object("Tenant", { name: tenant.name, labels, annotations }, spec);
 }
 
-/** A name is written only where it differs from the inherited one. */
+/** Names and defaults are written only where they differ from the inherited ones. Empty defaults mean none. */
 function memberFields(node: Node): Fields {
+  const defaults = node.defaults === node.parent?.defaults ? undefined : node.defaults;
   return {
-    budget: quantities(node.budget),
-    ceiling: quantities(node.ceiling),
-    weight: node.weight === 1 ? undefined : node.weight,
-    quotaName: node.quotaName === (node.parent?.quotaName ?? DEFAULT_OBJECT_NAME) ? undefined : node.quotaName,
-    scopedQuotaNames: Object.fromEntries(node.declared.scopedQuotaNames ?? []),
+    ...present({
+      budget: quantities(node.budget),
+      ceiling: quantities(node.ceiling),
+      weight: node.weight === 1 ? undefined : node.weight,
+      quotaName: node.quotaName === (node.parent?.quotaName ?? DEFAULT_OBJECT_NAME) ? undefined : node.quotaName,
+      scopedQuotaNames: Object.fromEntries(node.declared.scopedQuotaNames ?? []),
+    }),
+    ...(defaults && { defaults: Object.fromEntries([...defaults].map(([field, each]) => [field, quantities(each)])) }),
   };
 }
 
@@ -66,23 +75,31 @@ function scopeObject({ name, requirements }: QuotaScope): object {
 }
 
 function checkObject({ name, rules, controllerName, params }: Check): object {
-  return object("Check", { name }, {
-    rules: rules.map(({ place: _, ...rule }) => present(rule)),
-    controllerName,
-    params,
-  });
+  return object(
+    "Check",
+    { name },
+    present({
+      rules: rules.map(({ place: _, ...rule }) => present(rule)),
+      controllerName,
+      params,
+    }),
+  );
 }
 
 function classObject({ name, source, selector, qualifiers }: CapacityClass): object {
-  return object("CapacityClass", { name }, {
-    source,
-    selector,
-    qualifiers: qualifiers.map((each) => present({ ...each, minAllocatable: quantities(each.minAllocatable) })),
-  });
+  return object(
+    "CapacityClass",
+    { name },
+    present({
+      source,
+      selector,
+      qualifiers: qualifiers.map((each) => present({ ...each, minAllocatable: quantities(each.minAllocatable) })),
+    }),
+  );
 }
 
 function object(kind: string, metadata: Fields, spec: Fields): object {
-  return { apiVersion: API_VERSION, kind, metadata: present(metadata), spec: present(spec) };
+  return { apiVersion: API_VERSION, kind, metadata: present(metadata), spec };
 }
 
 function quantities(amounts: Amounts): Record<string, string> {

@@ -47,7 +47,7 @@ export class Caches {
       digest: (object) => trim({ apiVersion: object.apiVersion!, kind: "Server", plural: "servers" }, object),
     });
     this.refusals = new Refusals(mirrors);
-    this.inventory = new Inventory(mirrors, (owner) => this.refusals.served(owner));
+    this.inventory = new Inventory(mirrors, (namespace, owner) => this.refusals.served(namespace, owner));
   }
 
   #declaring<Item extends KubeObject>(resource: Resource): Mirror<Item> {

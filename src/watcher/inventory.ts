@@ -29,7 +29,10 @@ export class Inventory {
   readonly #shelves = new Map<string, Shelf>();
   readonly #podsOnNode = new Map<string, number>();
 
-  constructor(private readonly mirrors: Mirrors, private readonly podCreatedBy: (owner: string) => void) {
+  constructor(
+    private readonly mirrors: Mirrors,
+    private readonly podCreatedBy: (namespace: string, owner: string) => void,
+  ) {
     this.follow([]);
   }
 
@@ -80,7 +83,7 @@ export class Inventory {
     });
     const changed = (before: Entry | undefined, after: Entry | undefined, id: string): void => {
       tally.set((before ?? after)!.namespace, id, after?.charge);
-      if (before === undefined && after?.owner !== undefined) this.podCreatedBy(after.owner);
+      if (before === undefined && after?.owner !== undefined) this.podCreatedBy(after.namespace, after.owner);
       this.#countOn(after?.node, 1);
       this.#countOn(before?.node, -1);
     };

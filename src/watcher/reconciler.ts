@@ -1,3 +1,6 @@
+import { CheckStates } from "./check_states.ts";
+import { checkJobs } from "./checks.ts";
+import { ClassKeeper } from "./classes.ts";
 import type { Context } from "./context.ts";
 import { EstateReader } from "./estate.ts";
 import { JobQueue } from "./job_queue.ts";
@@ -21,6 +24,8 @@ export class Reconciler implements Disposable {
   readonly #pacer = new Pacer(() => this.#pass());
   readonly #reader: EstateReader;
   readonly #pools: PoolKeeper;
+  readonly #checkStates: CheckStates;
+  readonly #classes: ClassKeeper;
   /** Apart, so that a burst of one kind does not hold up the other. */
   readonly #quotaJobs: JobQueue;
   readonly #statusJobs: JobQueue;
@@ -34,6 +39,8 @@ export class Reconciler implements Disposable {
     const queue = (): JobQueue => new JobQueue(WRITES_AT_ONCE, log, term.signal, (delay) => this.#pacer.request(delay));
     this.#reader = new EstateReader(caches, protectedNamespaces, log);
     this.#pools = new PoolKeeper(context);
+    this.#checkStates = new CheckStates(caches);
+    this.#classes = new ClassKeeper(context, this.#reader);
     this.#quotaJobs = queue();
     this.#statusJobs = queue();
     this.wake();
@@ -69,7 +76,13 @@ export class Reconciler implements Disposable {
 
     const statuses = new TenantStatuses(estate, pools);
     const tenants = [...context.caches.tenants.items.values()].filter(({ metadata }) => !metadata.deletionTimestamp);
-    this.#statusJobs.submit(tenants.flatMap((object) => statusJob(context, object, statuses.of(object, []))));
+    this.#statusJobs.submit([
+      ...checkJobs(context, estate.structure),
+      ...this.#classes.jobs(estate),
+      ...tenants.flatMap((object) =>
+        statusJob(context, object, statuses.of(object, this.#checkStates.of(estate, object)))
+      ),
+    ]);
     this.metrics.latest = { estate, pools, caches: context.caches };
   }
 }

@@ -12,6 +12,7 @@ import { Caches } from "./caches.ts";
 import type { Behaviour } from "./context.ts";
 import { Election, type Term } from "./election.ts";
 import { type Address, serveEndpoints } from "./endpoints.ts";
+import { boundHeap } from "./heap.ts";
 import { Metrics } from "./metrics.ts";
 import { Mirrors } from "./mirrors.ts";
 import { Reconciler } from "./reconciler.ts";
@@ -28,6 +29,7 @@ export interface WatcherOptions extends Behaviour, Target {
 /** Runs the watcher until the signal. Only a cluster that cannot be reached at the start is a failure. */
 export async function runWatcher(options: WatcherOptions, signal: AbortSignal): Promise<void> {
   const log = openLog(options.logLevel);
+  using _heap = boundHeap();
   using client = new Client(options);
   await client.send("GET", "/api", { signal, timeoutMs: 10_000 });
   let reconciler: Reconciler | undefined;

@@ -19,9 +19,6 @@ export const SHAPES = {
   },
 };
 
-/** A round ends when the pool has admitted nothing for this long: longer than any wait of the planner's. */
-const DRY_MS = 5000;
-
 export class Burster {
   constructor(stage, name, sharing, shape) {
     Object.assign(this, { stage, name, sharing, shape });
@@ -41,14 +38,17 @@ export class Burster {
     return this.#percent(pods.map(({ spec }) => spec.containers[0].resources.requests));
   }
 
-  /** 16 to 40 clients on 1 to 10 of the namespaces. Each tries again after a refusal, as a controller would. */
-  async round(random, meanwhile = async () => {}) {
+  /**
+   * 16 to 40 clients on 1 to 10 of the namespaces. Each tries again after a refusal, as a controller would, until the
+   * pool is nearly full or has admitted nothing for `dryMs`.
+   */
+  async round(random, meanwhile = async () => {}, dryMs = 5000) {
     const hot = this.namespaces.map((name) => [random.next(), name]).sort(([a], [b]) => a - b).map(([, name]) => name)
       .slice(0, random.pick([1, 2, 3, 5, 10, 10]));
     const admitted = [];
     const started = performance.now();
     let [last, interrupted, reached] = [started, true, undefined];
-    const goesOn = () => interrupted || performance.now() - last < (this.#percent(admitted) >= 95 ? 1200 : DRY_MS);
+    const goesOn = () => interrupted || performance.now() - last < (this.#percent(admitted) >= 95 ? 1200 : dryMs);
     const client = async (namespace) => {
       while (goesOn()) {
         const size = random.pick(this.shape.sizes);

@@ -1,19 +1,10 @@
 import assert from "node:assert/strict";
-import { openLedger } from "../../src/model/ledger.ts";
 import { max } from "../../src/model/limit.ts";
 import { Seeded } from "../support/seeded.ts";
 import { Simulation, TICK_MS } from "./simulation.ts";
-import { randomPool } from "./trees.ts";
+import { accountsWith, randomPool } from "./trees.ts";
 
 const RUNS = Number(Deno.env.get("ALLOT_SIMULATION_RUNS") ?? 40);
-
-/** The model's own accounts, with these amounts as usage. */
-function accountsWith(world, amount) {
-  const { tree } = world.ledger;
-  const used = (name) => new Map(tree.keys.map((key) => [key, amount(name, key)]));
-  const namespaces = new Map([...tree.namespaces.keys()].map((name) => [name, { used: used(name) }]));
-  return openLedger(tree, { namespaces, listsNamespaces: true }).accounts;
-}
 
 /** Stricter than the promise: it also counts what a quota has lost count of, and the budgets of tenants. */
 function assertInvariant(world, seed) {
@@ -22,7 +13,7 @@ function assertInvariant(world, seed) {
     const real = world.usage(name, key);
     return max(real, max(spec?.get(key) ?? 0n, enforced?.get(key) ?? 0n) + max(0n, real - (charged?.get(key) ?? real)));
   };
-  for (const [key, account] of accountsWith(world, reach)) {
+  for (const [key, account] of accountsWith(world.ledger.tree, reach)) {
     for (const node of account.tree.nodes) {
       if (account.load(node) <= account.limit(node)) continue;
       assert.fail(
@@ -59,7 +50,7 @@ Deno.test("leases never pass a limit, serve all demand that fits, and come to re
     world.faulty = false;
     run(world, seed, 20_000);
 
-    const accounts = accountsWith(world, (name, key) => world.usage(name, key));
+    const accounts = accountsWith(world.ledger.tree, (name, key) => world.usage(name, key));
     for (const [name, { unit, count, tells }] of world.demand) {
       const node = world.ledger.tree.namespaces.get(name);
       const fits = [...unit].every(([key, size]) => accounts.get(key).live(node) - world.usage(name, key) >= size);

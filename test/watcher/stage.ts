@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { Client } from "../../src/cluster/client.ts";
+import { discover } from "../../src/cluster/discovery.ts";
 import { list } from "../../src/cluster/list.ts";
 import * as resources from "../../src/cluster/resources.ts";
 import { Daemon } from "../support/daemon.ts";
@@ -109,6 +110,18 @@ export class Stage {
 
   remove(resource, name, namespace) {
     return this.admin.send("DELETE", pathOf(resource, { name, namespace }));
+  }
+
+  /** Adds a custom resource that takes any fields. */
+  async defineResource(resource, scope = "Namespaced") {
+    const { kind, plural } = resource;
+    const [group, name] = resource.apiVersion.split("/");
+    const schema = { openAPIV3Schema: { "type": "object", "x-kubernetes-preserve-unknown-fields": true } };
+    await this.create({ apiVersion: "apiextensions.k8s.io/v1", plural: "customresourcedefinitions" }, {
+      metadata: { name: `${plural}.${group}` },
+      spec: { group, scope, names: { kind, plural }, versions: [{ name, served: true, storage: true, schema }] },
+    });
+    await eventually(async () => assert.ok(await discover(this.admin, `${plural}.${group}`)));
   }
 
   /** Makes namespaces, and waits until they admit pods. */

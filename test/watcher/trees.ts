@@ -3,6 +3,7 @@ import { builtInDeclarations } from "../../src/declarations/built_in.ts";
 import { collectDeclarations } from "../../src/declarations/collect.ts";
 import { readDeclaration } from "../../src/declarations/read_declaration.ts";
 import { buildTree } from "../../src/model/build_tree.ts";
+import { openLedger } from "../../src/model/ledger.ts";
 import { Place } from "../../src/model/place.ts";
 
 export function allotObject(kind, name, spec = {}, metadata = {}) {
@@ -47,4 +48,11 @@ export function randomPool(random) {
   const size = random.int(20, 60);
   add("pool", { sharing: "Leased", budget: amounts(size) }, size, 0);
   return treeOf(documents);
+}
+
+/** The model's own accounts, with `amount(namespace, key)` as usage. */
+export function accountsWith(tree, amount) {
+  const used = (name) => new Map(tree.keys.map((key) => [key, amount(name, key)]));
+  const namespaces = new Map([...tree.namespaces.keys()].map((name) => [name, { used: used(name) }]));
+  return openLedger(tree, { namespaces, listsNamespaces: true }).accounts;
 }

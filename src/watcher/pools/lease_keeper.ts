@@ -66,7 +66,7 @@ export class LeaseKeeper {
       open: isOpen(estate, node),
       quotas: new Map(slots.flatMap((slot) => slot.existing ? [[slot.name, slot.read()!]] : [])),
       counted: new Map(counted),
-      wants: refusals.wantsOf(node.name, slots, now),
+      wants: refusals.wantsOf(node.name, slots),
     };
   }
 

@@ -1,0 +1,80 @@
+/** The two traces that a controller leaves when a quota refuses what it creates. */
+import type { V1Container, V1ReplicaSetSpec, V1ReplicaSetStatus } from "@kubernetes/client-node";
+import type { Charge } from "../../cluster/charges/charge.ts";
+import { chargePod } from "../../cluster/charges/pod.ts";
+import type { KubeObject, Quantities } from "../../cluster/objects.ts";
+import { REPLICA_SETS } from "../../cluster/resources.ts";
+import { POOL_SUFFIX } from "../../model/names.ts";
+
+export interface Sign {
+  readonly namespace: string;
+  /** The controller's uid. */
+  readonly owner: string;
+  readonly message: string;
+}
+
+/** A `FailedCreate` event. */
+export interface EventSign extends Sign {
+  readonly time: number;
+  /** Makes a repeat within one second a change. */
+  readonly count: number | undefined;
+  readonly ofReplicaSet: boolean;
+}
+
+/** A `ReplicaFailure` condition. */
+export interface ReplicaSign extends Sign {
+  readonly missing: number;
+  readonly template: Charge;
+}
+
+interface WrittenEvent extends KubeObject {
+  readonly involvedObject?: { readonly uid?: string; readonly kind?: string; readonly name?: string };
+  readonly message?: string;
+  readonly count?: number;
+  readonly lastTimestamp?: string | null;
+  readonly eventTime?: string | null;
+  readonly series?: { readonly lastObservedTime?: string };
+}
+
+export function readEvent(event: WrittenEvent): EventSign | undefined {
+  const { metadata, involvedObject: about, message = "", count } = event;
+  if (!message.includes(POOL_SUFFIX)) return undefined;
+  const namespace = metadata.namespace!;
+  return {
+    namespace,
+    owner: about?.uid ?? `${namespace}/${about?.kind}/${about?.name}`,
+    message,
+    time: Date.parse(
+      event.series?.lastObservedTime ?? event.lastTimestamp ?? event.eventTime ?? metadata.creationTimestamp!,
+    ),
+    count,
+    ofReplicaSet: about?.kind === REPLICA_SETS.kind,
+  };
+}
+
+export function readReplicaSet(object: KubeObject): ReplicaSign | undefined {
+  const { metadata, spec, status } = object as KubeObject<V1ReplicaSetSpec, V1ReplicaSetStatus>;
+  const failure = status?.conditions?.find(({ type, status }) => type === "ReplicaFailure" && status === "True");
+  const pod = spec?.template?.spec;
+  if (failure === undefined || pod === undefined || metadata.deletionTimestamp !== undefined) return undefined;
+  const [containers, initContainers] = [pod.containers.map(withRequests), pod.initContainers?.map(withRequests)];
+  return {
+    namespace: metadata.namespace!,
+    owner: metadata.uid!,
+    message: failure.message ?? "",
+    missing: (spec!.replicas ?? 1) - status!.replicas,
+    template: chargePod({ metadata: { name: metadata.name }, spec: { ...pod, containers, initContainers } }),
+  };
+}
+
+/** A limit also serves as the request, but the server fills that in on pods only, not on their templates. */
+function withRequests({ resources, ...container }: V1Container): V1Container {
+  return { ...container, resources: { ...resources, requests: { ...resources?.limits, ...resources?.requests } } };
+}
+
+/** The pool quota that a message blames, and what it was asked for: only the keys that were short. */
+export function readRefusal(message: string): { readonly quota: string; readonly requested: Quantities } | undefined {
+  const [, quota, list] = /quota: ([a-z0-9.-]+)(?:, requested: (\S+), used)?/.exec(message) ?? [];
+  if (!quota?.endsWith(POOL_SUFFIX)) return undefined;
+  return { quota, requested: Object.fromEntries(list?.split(",").map((term) => term.split("=")) ?? []) };
+}
