@@ -3,6 +3,7 @@ import { Failure, reasonOf } from "../failure.ts";
 import { redact } from "../source/redact.ts";
 import { VERSION } from "../version.ts";
 import { addCheck } from "./check.ts";
+import { addCompletion } from "./completion.ts";
 import { addExplain } from "./explain.ts";
 import { addImport } from "./import.ts";
 import { addInit } from "./init.ts";
@@ -10,6 +11,7 @@ import { addInstall } from "./install.ts";
 import { examples } from "./options.ts";
 import { addPublish } from "./publish.ts";
 import { addRender } from "./render.ts";
+import { addReport } from "./report.ts";
 import { addSchema } from "./schema.ts";
 import { addSnapshot } from "./snapshot.ts";
 import { addSuggest } from "./suggest.ts";
@@ -24,6 +26,7 @@ const COMMANDS: readonly ((program: Command) => void)[] = [
   addTree,
   addExplain,
   addSuggest,
+  addReport,
   addPublish,
   addSnapshot,
   addWatch,
@@ -31,6 +34,7 @@ const COMMANDS: readonly ((program: Command) => void)[] = [
   addInit,
   addImport,
   addSchema,
+  addCompletion,
 ];
 
 export function createProgram(): Command {

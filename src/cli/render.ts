@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { Failure } from "../failure.ts";
 import { countOf } from "../findings/wording.ts";
+import type { Ledger } from "../model/ledger.ts";
 import { examples, formatOption, type ReadFlags, readsDeclarations } from "./options.ts";
 import { EXIT, stderr, stdout } from "./terminal.ts";
 
@@ -8,6 +9,7 @@ interface RenderFlags extends ReadFlags {
   readonly out?: string;
   readonly format: "yaml" | "json";
   readonly allowRemoval?: boolean;
+  readonly watch?: boolean;
 }
 
 export function addRender(program: Command): void {
@@ -15,18 +17,21 @@ export function addRender(program: Command): void {
     .option("--out <FOLDER>", "write a kustomize folder; - prints, whatever allot.yaml says")
     .addOption(formatOption("yaml", "json"))
     .option("--allow-removal", "let --out drop more than ten quotas and a tenth of them")
+    .option("--watch", "render again whenever an input changes, and list the limits that move")
     .addHelpText("after", examples("allot render clusters/prod --snapshot usage.json --out rendered/prod"))
     .action(async (dir: string, flags: RenderFlags, command: Command) => {
       const prints = flags.out === "-" || (flags.out === undefined && command.getOptionValueSource("format") === "cli");
       if (!prints && flags.format === "json") {
         throw new Failure("--out writes YAML, since Flux passes over JSON: drop --format");
       }
-      Deno.exitCode = await render(dir, flags, prints);
+      const once = (): Promise<Ledger | undefined> => render(dir, flags, prints);
+      if (flags.watch) await (await import("./render_watch.ts")).watchRender(dir, flags, once);
+      Deno.exitCode = await once() === undefined ? EXIT.refused : EXIT.passed;
     });
 }
 
-/** With neither `prints` nor `--out`, the `output` of allot.yaml decides. */
-async function render(dir: string, flags: RenderFlags, prints: boolean): Promise<number> {
+/** With neither `prints` nor `--out`, the `output` of allot.yaml decides. Returns nothing if it refuses. */
+async function render(dir: string, flags: RenderFlags, prints: boolean): Promise<Ledger | undefined> {
   const [{ assess }, { openWorkspace, pathOnDisk }, { findingsText, verdictText }] = await Promise.all([
     import("../gate/assess.ts"),
     import("../source/workspace.ts"),
@@ -40,23 +45,23 @@ async function render(dir: string, flags: RenderFlags, prints: boolean): Promise
   const { manifests, repository: { settings } } = assessment;
   stderr.write(findingsText(assessment.findings, stderr.style, flags.all));
   if (manifests === undefined || assessment.notes.length > 0) stderr.write(verdictText(assessment, stderr.style));
-  if (manifests === undefined) return EXIT.refused;
+  if (manifests === undefined) return undefined;
 
   const out = mayWrite ? flags.out ?? (settings.output && pathOnDisk(workspace, settings.output)) : undefined;
   if (out === undefined) {
     const { asJson, asYaml } = await import("../manifests/print.ts");
     stdout.write(flags.format === "json" ? asJson(manifests) : asYaml(manifests));
-    return EXIT.passed;
+    return assessment.ledger;
   }
   const { updateFolder } = await import("../output/update_folder.ts");
   const { plan, refusal } = await updateFolder(out, manifests, settings.shards, flags.allowRemoval === true);
   if (refusal !== undefined) {
     stderr.write(findingsText([refusal], stderr.style));
-    return EXIT.refused;
+    return undefined;
   }
   const changes = `${countOf(plan.write.size, "file")} written, ${plan.remove.length} removed`;
   stderr.write(
     `${flags.out ?? settings.output}: ${plan.write.size + plan.remove.length === 0 ? "up to date" : changes}\n`,
   );
-  return EXIT.passed;
+  return assessment.ledger;
 }

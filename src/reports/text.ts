@@ -50,7 +50,7 @@ export function verdictText({ ok, ledger, findings, waived, notes }: Assessment,
   return [...notes.map(printable), counts === "" ? verdict : `${verdict}${ok ? ";" : ":"} ${counts}`, ""].join("\n");
 }
 
-function changesText(changes: readonly Change[], all: boolean): string {
+export function changesText(changes: readonly Change[], all: boolean): string {
   if (changes.length === 0) return "";
   const shown = all ? changes : changes.slice(0, CHANGES_SHOWN);
   const rows = shown.map((

@@ -1,0 +1,19 @@
+import { Argument, type Command } from "commander";
+import { examples } from "./options.ts";
+import { stdout } from "./terminal.ts";
+
+export function addCompletion(program: Command): void {
+  program.command("completion").description("print the script that makes a shell complete allot's commands")
+    .addArgument(new Argument("<SHELL>").choices(["bash", "zsh", "fish"]))
+    .addHelpText("after", examples("source <(allot completion bash)", "allot completion fish | source"))
+    .action(async (shell: string) => {
+      (await import("@bomb.sh/tab")).script(shell, "allot", "allot");
+      // The script asks bash for file names only where this option is on to begin with.
+      if (shell === "bash") stdout.write("complete -o default -F __allot_complete allot\n");
+    });
+  // What those scripts call, with the words so far.
+  program.command("complete", { hidden: true }).argument("[WORD...]").action(async (words: string[]) => {
+    const { answerFor } = await import("./completion_answers.ts");
+    stdout.write(await answerFor(program, words));
+  });
+}

@@ -1,0 +1,46 @@
+import { dirname } from "node:path";
+import type { Command } from "commander";
+import { Failure, reasonOf } from "../failure.ts";
+import { examples, type ReadFlags, readsDeclarations } from "./options.ts";
+import { EXIT, stderr, stdout } from "./terminal.ts";
+
+interface ReportFlags extends ReadFlags {
+  readonly out: string;
+}
+
+export function addReport(program: Command): void {
+  readsDeclarations(program.command("report").description("write the hierarchy, findings and changes as one HTML page"))
+    .requiredOption("--out <FILE>", "the page to write, also for a refused change; - prints it")
+    .addHelpText("after", examples("allot report clusters/prod --base origin/main --out report.html"))
+    .action(async (dir: string, flags: ReportFlags) => {
+      const [{ assess }, { openWorkspace }, { reportPage }, { verdictText }] = await Promise.all([
+        import("../gate/assess.ts"),
+        import("../source/workspace.ts"),
+        import("../reports/html/page.ts"),
+        import("../reports/text.ts"),
+      ]);
+      using workspace = await openWorkspace({ ...flags, dir });
+      const assessment = await assess(workspace, flags);
+      const page = reportPage(assessment);
+      if (flags.out === "-") stdout.write(page);
+      else save(flags.out, page);
+      stderr.write(verdictText(assessment, stderr.style));
+      Deno.exitCode = assessment.ok ? EXIT.passed : EXIT.refused;
+    });
+}
+
+function save(file: string, page: string): void {
+  try {
+    try {
+      Deno.writeTextFileSync(file, page);
+    } catch (error) {
+      // Making the folder only when it is missing lets --allow-write name the file alone.
+      if (!(error instanceof Deno.errors.NotFound)) throw error;
+      Deno.mkdirSync(dirname(file), { recursive: true });
+      Deno.writeTextFileSync(file, page);
+    }
+  } catch (error) {
+    throw new Failure(`cannot write ${file}: ${reasonOf(error)}`);
+  }
+  stderr.write(`wrote ${file}\n`);
+}

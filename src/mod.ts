@@ -1,0 +1,97 @@
+/**
+ * allot as a library. Each function does what the command of its name does, and returns what that prints as JSON.
+ * A refusal is a result with `ok: false`; what would exit with 2 throws a `Failure`.
+ *
+ * ```ts
+ * const { ok, findings } = await check("clusters/prod", { base: "origin/main" });
+ * ```
+ *
+ * @module
+ */
+import { assess, type Assessment, type AssessOptions } from "./gate/assess.ts";
+import { layOut } from "./manifests/layout.ts";
+import { asJson, asYaml } from "./manifests/print.ts";
+import { type CheckJson, checkJson, type FindingJson, findingJson, type TreeJson, treeJson } from "./reports/json.ts";
+import { openWorkspace } from "./source/workspace.ts";
+
+export { Failure } from "./failure.ts";
+export type { CheckJson as Verdict, FindingJson as Finding };
+
+/** The flags that every command takes. What is absent comes from allot.yaml. */
+export interface Options {
+  /** Files with usage, from the working directory; false for none. */
+  readonly snapshot?: readonly string[] | false;
+  /** Fail only for what is new or worse since this commit; false for none. */
+  readonly base?: string | false;
+  /** Read this commit and not the files on disk. */
+  readonly ref?: string;
+  /** The top of the repository, where there is no .git. */
+  readonly root?: string;
+  /** The time by which grants, waivers and snapshots age. */
+  readonly now?: Date;
+}
+
+export interface CheckOptions extends Options {
+  readonly approvedBy?: readonly string[];
+  /** The answers of outside Checks, by name. */
+  readonly verdicts?: Readonly<Record<string, "Ready" | "Rejected">>;
+}
+
+export interface Outcome {
+  /** No finding is an error. */
+  readonly ok: boolean;
+  readonly findings: readonly FindingJson[];
+}
+
+/** The lists are empty where the declarations do not make a whole tree. */
+export interface Loaded extends Outcome, TreeJson {}
+
+/** All is empty unless `ok`. */
+export interface Rendered extends Outcome {
+  /** What `allot render` prints. */
+  readonly yaml: string;
+  readonly objects: readonly Readonly<Record<string, unknown>>[];
+  /** What `allot render --out` writes, by path. */
+  readonly files: Readonly<Record<string, string>>;
+}
+
+/** The hierarchy with limit, use and available capacity, as `allot tree` gives it. `dir` may be a Git URL. */
+export async function load(dir: string, options: Options = {}): Promise<Loaded> {
+  const assessment = await assessed(dir, options, {});
+  const tree = assessment.isWhole ? treeJson(assessment) : { tenants: [], namespaces: [] };
+  return plain({ ...outcomeOf(assessment), ...tree });
+}
+
+/** The gate. */
+export async function check(dir: string, options: CheckOptions = {}): Promise<CheckJson> {
+  const review = { approvedBy: options.approvedBy ?? [], verdicts: new Map(Object.entries(options.verdicts ?? {})) };
+  return plain(checkJson(await assessed(dir, options, { review })));
+}
+
+/** The manifests. Nothing is written. */
+export async function render(dir: string, options: Options = {}): Promise<Rendered> {
+  const assessment = await assessed(dir, options, { purpose: "print" });
+  const { manifests, repository: { settings } } = assessment;
+  const files = manifests === undefined ? [] : [...layOut(manifests, settings.shards)];
+  return {
+    ...plain(outcomeOf(assessment)),
+    yaml: manifests === undefined ? "" : asYaml(manifests),
+    objects: manifests === undefined ? [] : JSON.parse(asJson(manifests)).items,
+    files: Object.fromEntries(files.map(([path, { text }]) => [path, text])),
+  };
+}
+
+async function assessed(dir: string, options: Options, more: AssessOptions): Promise<Assessment> {
+  const { snapshot, base, ref, root, now } = options;
+  using workspace = await openWorkspace({ dir, ref, root });
+  return await assess(workspace, { snapshot, base, now: now?.getTime(), ...more });
+}
+
+function outcomeOf({ ok, findings }: Assessment): Outcome {
+  return { ok, findings: findings.map(findingJson) };
+}
+
+/** As in JSON, a field that does not apply is left out. */
+function plain<Value>(value: Value): Value {
+  return JSON.parse(JSON.stringify(value));
+}

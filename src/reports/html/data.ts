@@ -1,0 +1,113 @@
+/** What the page shows. Every figure is worked out and spelt here: its script only lays them out. */
+import type { Change } from "../../findings/changes.ts";
+import type { Comparison } from "../../findings/comparison.ts";
+import type { Assessment } from "../../gate/assess.ts";
+import type { Account } from "../../model/account.ts";
+import { formatAmount } from "../../model/key.ts";
+import type { Node } from "../../model/tree.ts";
+import { tally } from "../groups.ts";
+import { type FindingJson, findingJson } from "../json.ts";
+
+/** The text of an amount, and its size for drawing. */
+type Amount = readonly [text: string, size: number];
+
+/** One resource of one node. null is unlimited. */
+type Cell = readonly [
+  limit: Amount | null,
+  used: Amount,
+  reserved: Amount,
+  available: Amount | null,
+  isKnown: 0 | 1,
+  /** Only where the base's limit was another. */
+  before?: string,
+];
+
+interface PageNode {
+  readonly name: string;
+  /** An index into `nodes`. */
+  readonly parent?: number;
+  /** Tenants only. */
+  readonly sharing?: string;
+  readonly file: string;
+  readonly owners?: readonly string[];
+}
+
+interface PageFinding extends FindingJson {
+  /** The reason of the waiver that covers it. */
+  readonly waived?: string;
+}
+
+export interface PageData {
+  readonly title: string;
+  readonly ok: boolean;
+  readonly tally: string;
+  readonly facts: readonly string[];
+  readonly hasBase: boolean;
+  /** Every node comes after its parent. */
+  readonly nodes: readonly PageNode[];
+  /** For each key, a cell for each node, or 0 where the key means nothing to it. */
+  readonly resources: readonly { readonly key: string; readonly cells: readonly (Cell | 0)[] }[];
+  readonly findings: readonly PageFinding[];
+  readonly changes: readonly Change[];
+}
+
+export function pageData(assessment: Assessment): PageData {
+  const { ok, ledger: { tree, accounts }, settings, findings, waived, changes, comparison } = assessment;
+  const isWorthSeeingFirst = (key: string): number => Number(/^requests\.(cpu|memory)$/.test(key));
+  return {
+    title: settings.cluster ?? (tree.roots.length === 1 ? tree.roots[0]!.name : "All tenants"),
+    ok,
+    tally: tally(findings, waived.length),
+    facts: factsOf(assessment),
+    hasBase: comparison !== undefined,
+    nodes: tree.nodes.map(pageNode),
+    resources: [...accounts.values()].sort((a, b) => isWorthSeeingFirst(b.key) - isWorthSeeingFirst(a.key))
+      .map((account) => ({ key: account.key, cells: tree.nodes.map((node) => cellOf(account, node, comparison)) })),
+    findings: [
+      ...findings.map(findingJson),
+      ...waived.map(({ finding, waiver }) => ({ ...findingJson(finding), waived: waiver.reason })),
+    ],
+    changes,
+  };
+}
+
+function factsOf({ ledger: { usage }, base, isWhole, notes }: Assessment): string[] {
+  const times = usage?.stamps.flatMap(({ time }) => time ?? []) ?? [];
+  const taken = times.length === 0
+    ? ""
+    : ` of ${new Date(Math.min(...times)).toISOString().replace(/T(.{5}).*/, " $1 UTC")}`;
+  return [
+    usage === undefined ? "No snapshot was given, so usage is unknown." : `Usage is from a snapshot${taken}.`,
+    ...base === undefined ? [] : [`Compared with ${base.ref} (${base.commit.slice(0, 12)}).`],
+    ...isWhole ? [] : ["Some declarations have errors, so the figures are partial."],
+    ...notes,
+  ];
+}
+
+/** A line number would take parsing every file a second time. */
+function pageNode(node: Node): PageNode {
+  const common = { name: node.name, parent: node.parent?.index, file: node.declared.place.file };
+  if (node.kind === "namespace") return common;
+  const { owners } = node.declared;
+  return { ...common, sharing: node.sharing, owners: owners.length === 0 ? undefined : owners };
+}
+
+function cellOf(account: Account, node: Node, comparison: Comparison | undefined): Cell | 0 {
+  const amount = (value: bigint, text: string = formatAmount(account.key, value)): Amount => [text, Number(value)];
+  const [limit, used, available] = [account.limit(node), account.used(node), account.available(node)];
+  const old = comparison?.figureBefore(
+    account,
+    node,
+    (was, self) => ({ limit: was.limit(self), text: was.limitText(self) }),
+  );
+  const isChanged = comparison !== undefined && (old?.limit ?? null) !== limit;
+  if (limit === null && account.load(node) === 0n && !isChanged && !account.isKnown(node)) return 0;
+  const cell = [
+    limit === null ? null : amount(limit, account.limitText(node)),
+    amount(used),
+    amount(account.load(node) - used),
+    available === null ? null : amount(available),
+    account.isKnown(node) ? 1 : 0,
+  ] as const;
+  return isChanged ? [...cell, comparison.before(node) === undefined ? "new" : old?.text ?? "unlimited"] : cell;
+}

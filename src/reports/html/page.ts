@@ -1,0 +1,27 @@
+import { createHash } from "node:crypto";
+import Handlebars from "handlebars";
+import { readBuiltIn } from "../../builtin.ts";
+import type { Assessment } from "../../gate/assess.ts";
+import { pageData } from "./data.ts";
+
+const FOLDER = "templates/report";
+/** Joined into one module, in this order. */
+const SCRIPTS = ["estate", "elements", "picture", "lists", "search", "main"];
+
+/**
+ * One page that needs nothing else. Users' text is only in its JSON, from which the script makes text nodes; and its
+ * policy lets no other script run and nothing be fetched.
+ */
+export function reportPage(assessment: Assessment): string {
+  const script = SCRIPTS.map((name) => readBuiltIn(`${FOLDER}/${name}.js`)).join("\n");
+  const style = readBuiltIn(`${FOLDER}/style.css`);
+  const data = pageData(assessment);
+  const hashOf = (text: string): string => `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
+  return Handlebars.compile(readBuiltIn(`${FOLDER}/page.html.hbs`), { strict: true })({
+    title: data.title,
+    policy: `default-src 'none'; base-uri 'none'; script-src ${hashOf(script)}; style-src ${hashOf(style)}`,
+    json: JSON.stringify(data).replaceAll("<", "\\u003c"),
+    script,
+    style,
+  });
+}

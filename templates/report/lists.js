@@ -1,0 +1,83 @@
+// The sections beneath the picture. Each shows what lies at or beneath the open node.
+const FIGURES = ["limit", "used", "reserved", "available"];
+const order = { by: "limit", sign: -1 };
+
+function fillSection(id, heading, ...content) {
+  $(id).hidden = heading === undefined;
+  $(id).replaceChildren(element("h3", { tabindex: -1 }, heading), ...content);
+}
+
+function tableOf(headings, items, draw) {
+  const body = element("tbody", {});
+  const more = paged(body, items, 40, (item) => element("tr", {}, draw(item).map((cell) => element("td", {}, cell))));
+  const head = element("tr", {}, headings.map((each) => each instanceof Node ? each : element("th", { scope: "col" }, each)));
+  return [element("div", { class: "scrolls" }, element("table", {}, element("thead", {}, head), body)), more];
+}
+
+function drawFindings({ node, resource }) {
+  const findings = data.findings.filter((finding) => isWithin(finding, node));
+  if (findings.length === 0) return fillSection("findings", "No findings");
+  const list = element("ul", {});
+  const more = paged(list, findings, 5, (finding) => {
+    const { code, severity, inherited, waived, message, file, line } = finding;
+    const subject = subjectOf(finding);
+    return element(
+      "li",
+      {},
+      element("span", { class: `tag ${waived ? "" : severity}` }, waived ? "waived" : inherited ? "inherited" : severity),
+      element("strong", {}, code),
+      subject && linkTo(subject, data.resources.find(({ key }) => key === finding.resource) ?? resource),
+      file && element("code", { class: "quiet" }, line ? `${file}:${line}` : file),
+      element("p", {}, waived ? `${message.split("\n")[0]}\nwaived: ${waived}` : message),
+    );
+  });
+  fillSection("findings", countOf(findings.length, "finding"), list, more);
+}
+
+function drawChanges({ node }) {
+  if (!data.hasBase) return fillSection("changes");
+  const changes = data.changes.filter((change) => isWithin(change, node));
+  if (changes.length === 0) return fillSection("changes", "No quota changes against the base");
+  const table = tableOf(["Namespace", "Resource", "Before", "After"], changes, (change) => {
+    const { namespace, resource, before = "unlimited", after = "unlimited" } = change;
+    const target = byId.get(`ns/${namespace}`);
+    const name = target ? linkTo(target, data.resources.find(({ key }) => key === resource), namespace) : `${namespace} (removed)`;
+    return [name, resource, before, element("strong", {}, after)];
+  });
+  fillSection("changes", `${countOf(changes.length, "change")} against the base`, ...table);
+}
+
+function drawMembers(view) {
+  const { node, resource } = view;
+  if (node.members.length === 0) return fillSection("members");
+  const valueOf = (figures) => order.by === "full" ? figures.used / figures.limit || 0 : figures[order.by] ?? -1;
+  const rows = node.members.map((member) => [member, figuresOf(member, resource)]);
+  if (order.by !== "name") rows.sort(([, a], [, b]) => order.sign * (valueOf(a) - valueOf(b) || 0));
+  else if (order.sign < 0) rows.reverse();
+  const headings = ["name", ...FIGURES, "full"].map((by, i) => {
+    const onclick = () => {
+      Object.assign(order, { by, sign: order.by === by ? -order.sign : by === "name" ? 1 : -1 });
+      drawMembers(view);
+      $("members").querySelectorAll("th button")[i].focus();
+    };
+    const sort = order.by !== by ? undefined : order.sign > 0 ? "ascending" : "descending";
+    return element("th", { scope: "col", "aria-sort": sort }, element("button", { type: "button", onclick }, by));
+  });
+  const table = tableOf(headings, rows, ([member, figures]) => rowOf([linkTo(member, resource), ...marksOf(member, figures)], figures));
+  fillSection("members", `${countOf(rows.length, "member")} of ${node.name}`, ...table);
+}
+
+function drawResources({ node }) {
+  const rows = data.resources.map((resource) => [resource, figuresOf(node, resource)])
+    .filter(([, { limit, used, reserved }]) => limit !== undefined || used + reserved > 0);
+  if (rows.length === 0) return fillSection("resources");
+  const table = tableOf(["Resource", ...FIGURES, "Full"], rows, ([resource, figures]) =>
+    rowOf([linkTo(node, resource, resource.key), ...marksOf({}, figures)], figures)
+  );
+  fillSection("resources", `Every resource of ${node.name}`, ...table);
+}
+
+function rowOf(title, figures) {
+  const percent = figures.isKnown && figures.limit > 0 ? `${Math.floor(100 * figures.used / figures.limit)}%` : "";
+  return [title, ...FIGURES.map((name) => figures.text[name]), element("span", { class: "gauge" }, barOf(figures), element("span", {}, percent))];
+}
