@@ -5,6 +5,7 @@ import type { Assessment } from "../gate/assess.ts";
 import type { Account } from "../model/account.ts";
 import { type Finding, isError } from "../model/finding.ts";
 import { isUnder, max, min } from "../model/limit.ts";
+import { roundedUp } from "../model/rounding.ts";
 import { ancestorsOf, type Node, subjectOf, subtreeOf, type TenantNode } from "../model/tree.ts";
 import { type Setting, withBudget } from "./edit.ts";
 import { accountWith, leastThat } from "./trial.ts";
@@ -54,7 +55,12 @@ export class MoveSearch {
 
   /** Those that keep the change whole come first, fewest edits first. Each still has to pass the gate. */
   *moves(): Generator<Move> {
-    const routes = [...this.#routes()].filter((settings) => settings.length > 0 && this.#holds(settings));
+    // A round figure reads better, but the last thousandth may decide whether there is room.
+    const all = [
+      ...this.#routes((amount) => roundedUp(this.#account.key, amount)),
+      ...this.#routes((amount) => amount),
+    ];
+    const routes = all.filter((settings) => settings.length > 0 && this.#holds(settings));
     for (const settings of routes.sort((a, b) => a.length - b.length)) yield { settings, isRetreat: false };
     const asker = this.#asker;
     if (asker !== undefined) {
@@ -63,16 +69,16 @@ export class MoveSearch {
       );
       yield { settings: withBudget(this.#account, asker, value), isRetreat: true };
     }
-    const raise = this.#wasLowered(this.#start) ? this.#raise(this.#start, []) : undefined;
+    const raise = this.#wasLowered(this.#start) ? this.#raise(this.#start, [], (amount) => amount) : undefined;
     if (raise !== undefined) yield { settings: raise.settings, isRetreat: true };
   }
 
   /** At each level upward the room comes from a neighbour, or from the next level. A root's limit is what there is. */
-  *#routes(): Generator<Setting[]> {
+  *#routes(round: (amount: bigint) => bigint): Generator<Setting[]> {
     const raised: Setting[] = [];
     const taken: Setting[][] = [];
     for (const level of [this.#start, ...ancestorsOf(this.#start)]) {
-      const raise = this.#account.cap(level) === null ? undefined : this.#raise(level, raised);
+      const raise = this.#account.cap(level) === null ? undefined : this.#raise(level, raised, round);
       if (raise === undefined || raise.amount === 0n) continue;
       if (level.kind === "tenant") {
         for (const gifts of this.#gifts(level, raise.amount)) taken.push([...raised, ...gifts]);
@@ -85,7 +91,11 @@ export class MoveSearch {
   }
 
   /** The least that a level must gain for everything beneath it to hold. */
-  #raise(level: Node, earlier: readonly Setting[]): { amount: bigint; settings: Setting[] } | undefined {
+  #raise(
+    level: Node,
+    earlier: readonly Setting[],
+    round: (amount: bigint) => bigint,
+  ): { amount: bigint; settings: Setting[] } | undefined {
     const { key, tree } = this.#account;
     const before = accountWith(this.#account, earlier);
     const raisedBy = (amount: bigint): Setting[] => {
@@ -101,7 +111,7 @@ export class MoveSearch {
     const most = max(before.load(level), before.promised(level)) *
       BigInt(beneath.reduce((sum, { weight }) => sum + weight, 0));
     const amount = leastThat(key, most, (amount) => this.#holds([...earlier, ...raisedBy(amount)], beneath));
-    return amount === undefined ? undefined : { amount, settings: raisedBy(amount) };
+    return amount === undefined ? undefined : { amount: round(amount), settings: raisedBy(round(amount)) };
   }
 
   /** Ways to free `amount` beneath a level: from one donor, or from as few as it takes. */

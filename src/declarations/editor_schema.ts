@@ -45,6 +45,17 @@ export function editorSchema(subject: "documents" | "settings"): object {
   return { $schema: DRAFT, title: "allot", if: { type: "object", ...isOurs }, then: { ...head, allOf: byKind } };
 }
 
+/** Where a repository keeps a schema, from DIR. */
+export function schemaFileOf(subject: "documents" | "settings"): string {
+  return `.allot/${subject}.schema.json`;
+}
+
+/** The text of both schemas, by file. */
+export function schemaFiles(): [string, string][] {
+  const subjects = ["documents", "settings"] as const;
+  return subjects.map((subject) => [schemaFileOf(subject), `${JSON.stringify(editorSchema(subject))}\n`]);
+}
+
 /** A `title` is written for allot's messages, where an editor would show it as a heading. */
 function forEditors({ title, properties, items, additionalProperties, ...rest }: Schema, field?: string): object {
   const values = typeof additionalProperties === "object" ? forEditors(additionalProperties) : additionalProperties;

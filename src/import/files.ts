@@ -1,5 +1,6 @@
 /** Writes the drafts as the files of a repository. */
 import { Document, isCollection, isMap, isScalar, isSeq, visit } from "yaml";
+import { schemaFileOf, schemaFiles } from "../declarations/editor_schema.ts";
 import { API_VERSION, type Kind } from "../declarations/kinds.ts";
 import { SETTINGS_FILE } from "../declarations/settings.ts";
 import type { WrittenProfile, WrittenSettings, WrittenTenant } from "../declarations/written.ts";
@@ -51,6 +52,16 @@ export function filesOf(outline: Outline): Map<string, string> {
     files.set(pathOf(draft), yamlText(documentOf("Tenant", draft.name, spec), draft.comments));
   }
   return files;
+}
+
+/** The same files, each pointing editors at its schema, as those of `allot init` do. */
+export function withEditorSchemas(files: ReadonlyMap<string, string>): Map<string, string> {
+  const all = new Map<string, string>();
+  for (const [file, text] of files) {
+    const schema = schemaFileOf(file === SETTINGS_FILE ? "settings" : "documents");
+    all.set(file, `# yaml-language-server: $schema=${"../".repeat(file.split("/").length - 1)}${schema}\n${text}`);
+  }
+  return new Map([...all, ...schemaFiles()]);
 }
 
 export function documentOf(kind: Kind, name: string, spec: object): Mapping {

@@ -9,7 +9,7 @@ import { addWaivers, proposeBudgets, releaseOvercommitted } from "./amendments.t
 import { compareWithInput, type Likeness } from "./compare.ts";
 import { Drafts } from "./draft.ts";
 import { Estate } from "./estate.ts";
-import { filesOf, type Outline } from "./files.ts";
+import { filesOf, type Outline, withEditorSchemas } from "./files.ts";
 import { groupNamespaces } from "./grouping.ts";
 import type { Item } from "./item.ts";
 import { membersOf } from "./members.ts";
@@ -61,7 +61,7 @@ export async function importEstate(
   const profiles = findProfiles([...members.values()].flat().filter(({ name }) => !odd.has(name)));
   outline = { ...outline, profiles, settings: { ...settings, waivers: waivers.length > 0 ? waivers : undefined } };
 
-  const files = filesOf(outline);
+  const files = withEditorSchemas(filesOf(outline));
   const { manifests, findings } = await judge(files, usage, "print");
   if (manifests === undefined) {
     const errors = findings.filter(isError).slice(0, 5).map(({ place, message }) => `${place ?? ""} ${message}`);

@@ -6,7 +6,7 @@ import { FolderStore } from "../source/folder_store.ts";
 /** What was compared with the input is the import alone, so it is not mixed with other declarations. */
 export function requireRoom(out: string): void {
   const store = new FolderStore(out);
-  const taken = ["allot.yaml", "tenants", "policies"].filter((name) => {
+  const taken = ["allot.yaml", "tenants", "policies", ".allot"].filter((name) => {
     const kind = store.kindOf(name);
     return kind !== undefined && (kind !== "folder" || store.entriesOf(name).length > 0);
   });

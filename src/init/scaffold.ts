@@ -1,6 +1,6 @@
 import Handlebars from "handlebars";
 import { readBuiltIn } from "../builtin.ts";
-import { editorSchema } from "../declarations/editor_schema.ts";
+import { schemaFiles } from "../declarations/editor_schema.ts";
 import { WATCHER_FOLDER } from "../manifests/layout.ts";
 import { inline, quoted } from "../manifests/yaml_text.ts";
 import { joinPath } from "../source/store.ts";
@@ -54,8 +54,6 @@ export function scaffold(parts: readonly Part[], blueprint: Blueprint): Map<stri
       }),
     );
   }
-  for (const subject of ["documents", "settings"] as const) {
-    files.set(`.allot/${subject}.schema.json`, `${JSON.stringify(editorSchema(subject))}\n`);
-  }
+  for (const [file, text] of schemaFiles()) files.set(file, text);
   return files;
 }

@@ -1,7 +1,9 @@
-const $ = (id) => document.getElementById(id);
+import { addressOf } from "./estate.js";
+
+export const $ = (id) => document.getElementById(id);
 
 /** Children that are text become text nodes, so nothing in the data is ever read as markup. */
-function element(tag, attributes, ...children) {
+export function element(tag, attributes, ...children) {
   const made = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) {
     if (name === "style") Object.assign(made.style, value);
@@ -12,20 +14,20 @@ function element(tag, attributes, ...children) {
   return made;
 }
 
-function countOf(count, noun) {
+export function countOf(count, noun) {
   return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }
 
-function labelOf(node) {
+export function labelOf(node) {
   return node.isTenant ? node.name : `ns/${node.name}`;
 }
 
-function linkTo(node, resource, text = labelOf(node)) {
+export function linkTo(node, resource, text = labelOf(node)) {
   return element("a", { href: addressOf(node, resource) }, text);
 }
 
 /** Used, reserved and available, as parts of the limit. What is left of it, neighbours in a pool have taken. */
-function barOf({ limit, used, reserved, available = 0 }) {
+export function barOf({ limit, used, reserved, available = 0 }) {
   const whole = Math.max(limit ?? 0, used + reserved);
   const parts = Object.entries({ used, reserved, available }).filter(([, size]) => size > 0).map(([name, size]) =>
     element("span", { class: name, style: { width: `${100 * size / whole}%` } })
@@ -34,7 +36,7 @@ function barOf({ limit, used, reserved, available = 0 }) {
   return element("span", { class: `bar ${state}`, "aria-hidden": "true" }, parts);
 }
 
-function marksOf(node, { before }) {
+export function marksOf(node, { before }) {
   return [
     node.errors && element("span", { class: "tag error" }, countOf(node.errors, "error")),
     before && element("span", { class: "tag changed" }, before === "new" ? "new" : `was ${before}`),
@@ -42,7 +44,7 @@ function marksOf(node, { before }) {
 }
 
 /** Fills a container a page at a time, so that thousands of rows cost nothing until they are asked for. */
-function paged(container, items, pageSize, draw) {
+export function paged(container, items, pageSize, draw) {
   let shown = 0;
   const more = element("button", { type: "button", class: "more" });
   more.onclick = (event) => {

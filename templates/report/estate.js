@@ -1,31 +1,33 @@
 // The tree, from the data that src/reports/html/data.ts describes.
-const data = JSON.parse(document.getElementById("data").textContent);
+export const data = JSON.parse(document.getElementById("data").textContent);
 
-const nodes = data.nodes.map((node, index) => ({ ...node, index, isTenant: "sharing" in node, members: [] }));
+export const nodes = data.nodes.map((node, index) => ({ ...node, index, isTenant: "sharing" in node, members: [] }));
 for (const node of nodes) {
   node.id = `${node.isTenant ? "tenant" : "ns"}/${node.name}`;
   node.parent = nodes[node.parent];
   node.parent?.members.push(node);
 }
-const byId = new Map(nodes.map((node) => [node.id, node]));
+export const byId = new Map(nodes.map((node) => [node.id, node]));
 
 // Several roots are shown under one node that has no figures.
 const roots = nodes.filter((node) => node.parent === undefined);
-const summit = roots.length === 1 ? roots[0] : { name: "All tenants", id: "", index: -1, isTenant: true, members: roots };
-if (roots.length > 1) for (const root of roots) root.parent = summit;
+const summit = roots.length === 1
+  ? roots[0]
+  : { name: "All tenants", id: "", index: -1, isTenant: true, members: roots };
+if (roots.length > 1) { for (const root of roots) root.parent = summit; }
 
-function lineageOf(node) {
+export function lineageOf(node) {
   const lineage = [];
   for (let at = node; at !== undefined; at = at.parent) lineage.unshift(at);
   return lineage;
 }
 
 /** The node that a finding or a change is about. One that is gone is shown under its tenant. */
-function subjectOf({ tenant, namespace }) {
+export function subjectOf({ tenant, namespace }) {
   return byId.get(`ns/${namespace}`) ?? byId.get(`tenant/${tenant}`);
 }
 
-function isWithin(subject, node) {
+export function isWithin(subject, node) {
   return node === summit || lineageOf(subjectOf(subject)).includes(node);
 }
 
@@ -35,8 +37,9 @@ for (const finding of data.findings.filter(({ severity, waived }) => severity ==
 
 const NOTHING = ["0", 0];
 
-function figuresOf(node, resource) {
-  const [limit, used, reserved, available, isKnown, before] = resource?.cells[node.index] || [null, NOTHING, NOTHING, null, 0];
+export function figuresOf(node, resource) {
+  const [limit, used, reserved, available, isKnown, before] = resource?.cells[node.index] ||
+    [null, NOTHING, NOTHING, null, 0];
   const usedText = isKnown ? used[0] : used[1] === 0 ? "unknown" : `${used[0]} or more`;
   return {
     limit: limit?.[1],
@@ -45,12 +48,17 @@ function figuresOf(node, resource) {
     available: available?.[1],
     isKnown,
     before,
-    text: { limit: limit?.[0] ?? "unlimited", used: usedText, reserved: reserved[0], available: available?.[0] ?? "unlimited" },
+    text: {
+      limit: limit?.[0] ?? "unlimited",
+      used: usedText,
+      reserved: reserved[0],
+      available: available?.[0] ?? "unlimited",
+    },
   };
 }
 
 /** By node: its limit, or where it has none, what lies beneath it. */
-function sizesFor(resource) {
+export function sizesFor(resource) {
   const sizes = nodes.map(() => 0);
   for (const node of nodes.toReversed()) {
     const { limit, used } = figuresOf(node, resource);
@@ -61,11 +69,15 @@ function sizesFor(resource) {
 }
 
 /** The state of the page is in its address, so that it can be linked to and Back works. */
-function addressOf(node, resource) {
+export function addressOf(node, resource) {
   return `#${node.id}${resource === undefined ? "" : `?${resource.key}`}`;
 }
 
-function viewAt(hash) {
+export function viewAt(hash) {
   const [id, key] = hash.slice(1).replaceAll("%40", "@").split("?");
-  return { node: byId.get(id) ?? summit, resource: data.resources.find((each) => each.key === key) ?? data.resources[0] };
+  return {
+    node: byId.get(id) ?? summit,
+    resource: data.resources.find((each) => each.key === key) ??
+      data.resources.find((each) => each.key === data.firstKey),
+  };
 }

@@ -1,5 +1,8 @@
 // The sections beneath the picture. Each shows what lies at or beneath the open node.
-const FIGURES = ["limit", "used", "reserved", "available"];
+import { byId, data, figuresOf, isWithin, subjectOf } from "./estate.js";
+import { $, barOf, countOf, element, linkTo, marksOf, paged } from "./elements.js";
+
+export const FIGURES = ["limit", "used", "reserved", "available"];
 const order = { by: "limit", sign: -1 };
 
 function fillSection(id, heading, ...content) {
@@ -10,11 +13,15 @@ function fillSection(id, heading, ...content) {
 function tableOf(headings, items, draw) {
   const body = element("tbody", {});
   const more = paged(body, items, 40, (item) => element("tr", {}, draw(item).map((cell) => element("td", {}, cell))));
-  const head = element("tr", {}, headings.map((each) => each instanceof Node ? each : element("th", { scope: "col" }, each)));
+  const head = element(
+    "tr",
+    {},
+    headings.map((each) => each instanceof Node ? each : element("th", { scope: "col" }, each)),
+  );
   return [element("div", { class: "scrolls" }, element("table", {}, element("thead", {}, head), body)), more];
 }
 
-function drawFindings({ node, resource }) {
+export function drawFindings({ node, resource }) {
   const findings = data.findings.filter((finding) => isWithin(finding, node));
   if (findings.length === 0) return fillSection("findings", "No findings");
   const list = element("ul", {});
@@ -24,7 +31,11 @@ function drawFindings({ node, resource }) {
     return element(
       "li",
       {},
-      element("span", { class: `tag ${waived ? "" : severity}` }, waived ? "waived" : inherited ? "inherited" : severity),
+      element(
+        "span",
+        { class: `tag ${waived ? "" : severity}` },
+        waived ? "waived" : inherited ? "inherited" : severity,
+      ),
       element("strong", {}, code),
       subject && linkTo(subject, data.resources.find(({ key }) => key === finding.resource) ?? resource),
       file && element("code", { class: "quiet" }, line ? `${file}:${line}` : file),
@@ -34,20 +45,22 @@ function drawFindings({ node, resource }) {
   fillSection("findings", countOf(findings.length, "finding"), list, more);
 }
 
-function drawChanges({ node }) {
+export function drawChanges({ node }) {
   if (!data.hasBase) return fillSection("changes");
   const changes = data.changes.filter((change) => isWithin(change, node));
   if (changes.length === 0) return fillSection("changes", "No quota changes against the base");
   const table = tableOf(["Namespace", "Resource", "Before", "After"], changes, (change) => {
     const { namespace, resource, before = "unlimited", after = "unlimited" } = change;
     const target = byId.get(`ns/${namespace}`);
-    const name = target ? linkTo(target, data.resources.find(({ key }) => key === resource), namespace) : `${namespace} (removed)`;
+    const name = target
+      ? linkTo(target, data.resources.find(({ key }) => key === resource), namespace)
+      : `${namespace} (removed)`;
     return [name, resource, before, element("strong", {}, after)];
   });
   fillSection("changes", `${countOf(changes.length, "change")} against the base`, ...table);
 }
 
-function drawMembers(view) {
+export function drawMembers(view) {
   const { node, resource } = view;
   if (node.members.length === 0) return fillSection("members");
   const valueOf = (figures) => order.by === "full" ? figures.used / figures.limit || 0 : figures[order.by] ?? -1;
@@ -63,21 +76,31 @@ function drawMembers(view) {
     const sort = order.by !== by ? undefined : order.sign > 0 ? "ascending" : "descending";
     return element("th", { scope: "col", "aria-sort": sort }, element("button", { type: "button", onclick }, by));
   });
-  const table = tableOf(headings, rows, ([member, figures]) => rowOf([linkTo(member, resource), ...marksOf(member, figures)], figures));
+  const table = tableOf(
+    headings,
+    rows,
+    ([member, figures]) => rowOf([linkTo(member, resource), ...marksOf(member, figures)], figures),
+  );
   fillSection("members", `${countOf(rows.length, "member")} of ${node.name}`, ...table);
 }
 
-function drawResources({ node }) {
+export function drawResources({ node }) {
   const rows = data.resources.map((resource) => [resource, figuresOf(node, resource)])
     .filter(([, { limit, used, reserved }]) => limit !== undefined || used + reserved > 0);
   if (rows.length === 0) return fillSection("resources");
-  const table = tableOf(["Resource", ...FIGURES, "Full"], rows, ([resource, figures]) =>
-    rowOf([linkTo(node, resource, resource.key), ...marksOf({}, figures)], figures)
+  const table = tableOf(
+    ["Resource", ...FIGURES, "Full"],
+    rows,
+    ([resource, figures]) => rowOf([linkTo(node, resource, resource.key), ...marksOf({}, figures)], figures),
   );
   fillSection("resources", `Every resource of ${node.name}`, ...table);
 }
 
 function rowOf(title, figures) {
   const percent = figures.isKnown && figures.limit > 0 ? `${Math.floor(100 * figures.used / figures.limit)}%` : "";
-  return [title, ...FIGURES.map((name) => figures.text[name]), element("span", { class: "gauge" }, barOf(figures), element("span", {}, percent))];
+  return [
+    title,
+    ...FIGURES.map((name) => figures.text[name]),
+    element("span", { class: "gauge" }, barOf(figures), element("span", {}, percent)),
+  ];
 }

@@ -1,3 +1,9 @@
+import { addressOf, data, figuresOf, lineageOf, nodes, viewAt } from "./estate.js";
+import { $, countOf, element, labelOf, linkTo } from "./elements.js";
+import { drawPicture } from "./picture.js";
+import { drawChanges, drawFindings, drawMembers, drawResources, FIGURES } from "./lists.js";
+import "./search.js";
+
 function drawHeading({ node, resource }) {
   const ancestors = lineageOf(node).slice(0, -1);
   $("trail").replaceChildren(...ancestors.map((ancestor) => linkTo(ancestor, resource)));
@@ -8,7 +14,12 @@ function drawHeading({ node, resource }) {
   $("about").textContent = about.filter(Boolean).join(" · ");
   const { text } = figuresOf(node, resource);
   const terms = FIGURES.map((name) =>
-    element("div", {}, element("dt", {}, name !== "limit" && element("span", { class: `swatch ${name}` }), name), element("dd", {}, node.index < 0 ? "–" : text[name]))
+    element(
+      "div",
+      {},
+      element("dt", {}, name !== "limit" && element("span", { class: `swatch ${name}` }), name),
+      element("dd", {}, node.index < 0 ? "–" : text[name]),
+    )
   );
   $("figures").replaceChildren(...terms);
   $("resource").value = resource?.key;
@@ -24,7 +35,10 @@ function drawPage() {
   else if (!held.isConnected) $("name").focus();
 }
 
-$("verdict").append(element("span", { class: `tag ${data.ok ? "passed" : "error"}` }, data.ok ? "passed" : "failed"), data.tally);
+$("verdict").append(
+  element("span", { class: `tag ${data.ok ? "passed" : "error"}` }, data.ok ? "passed" : "failed"),
+  data.tally,
+);
 $("facts").textContent = data.facts.join(" ");
 $("resource").append(...data.resources.map(({ key }) => element("option", {}, key)));
 $("resource").hidden = data.resources.length === 0;

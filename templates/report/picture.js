@@ -1,14 +1,18 @@
 // The hierarchy as columns: each block lies beside its parent, and its height follows its limit.
-const HEIGHT = 440;
+import { addressOf, figuresOf, sizesFor } from "./estate.js";
+import { $, barOf, countOf, element, labelOf, marksOf } from "./elements.js";
+
+const HEIGHT = 540;
 const ROW = 26;
 /** The picture grows until this many of the first column's members have a row. The table has them all. */
 const MOST_ROWS = 30;
 
-function drawPicture({ node: focus, resource }) {
+export function drawPicture({ node: focus, resource }) {
   const sizes = sizesFor(resource);
   const sizeOf = (node) => sizes[node.index] ?? 0;
-  const depthOf = (node, most) => most === 1 ? 1 : 1 + node.members.reduce((deepest, member) => Math.max(deepest, depthOf(member, most - 1)), 0);
-  const columns = depthOf(focus, matchMedia("(max-width: 768px)").matches ? 2 : 4);
+  const depthOf = (node, most) =>
+    most === 1 ? 1 : 1 + node.members.reduce((deepest, member) => Math.max(deepest, depthOf(member, most - 1)), 0);
+  const columns = depthOf(focus, matchMedia("(max-width: 768px)").matches ? 2 : 3);
   const blocks = [];
 
   /** Members, the largest first, with their heights. Those that would get less than a row are folded into one block. */
@@ -59,14 +63,29 @@ function heightsFor(weights, height, whole) {
 
 function blockLink({ group, column, top, height, parent }, columns, focus, resource) {
   const [node] = group;
-  const style = { left: `${100 * column / columns}%`, width: `${100 / columns}%`, top: `${top}px`, height: `${height}px` };
+  const style = {
+    left: `${100 * column / columns}%`,
+    width: `${100 / columns}%`,
+    top: `${top}px`,
+    height: `${height}px`,
+  };
   if (group.length > 1) {
     const holder = parent.group[0];
-    const noun = group.every(({ isTenant }) => !isTenant) ? "namespace" : group.every(({ isTenant }) => isTenant) ? "tenant" : "member";
+    const noun = group.every(({ isTenant }) => !isTenant)
+      ? "namespace"
+      : group.every(({ isTenant }) => isTenant)
+      ? "tenant"
+      : "member";
     const text = countOf(group.length, group.length === holder.members.length ? noun : `more ${noun}`);
-    const onclick = holder === focus ? (event) => (event.preventDefault(), $("members").querySelector("h3").focus()) : null;
+    const onclick = holder === focus
+      ? (event) => (event.preventDefault(), $("members").querySelector("h3").focus())
+      : null;
     const attributes = { class: "block folded", href: addressOf(holder, resource), tabindex: -1, style, onclick };
-    return element("a", attributes, element("span", { class: "face" }, element("span", { class: "label" }, text)));
+    return element(
+      "a",
+      attributes,
+      element("span", { class: "face" }, barOf(together(group, resource)), element("span", { class: "label" }, text)),
+    );
   }
   const figures = figuresOf(node, resource);
   const { limit, used, reserved, available } = figures.text;
@@ -80,9 +99,28 @@ function blockLink({ group, column, top, height, parent }, columns, focus, resou
       "span",
       { class: "face" },
       barOf(figures),
-      element("span", { class: "label" }, element("span", { class: "name" }, labelOf(node)), marksOf(node, figures), element("span", { class: "amount" }, amount)),
+      element(
+        "span",
+        { class: "label" },
+        element("span", { class: "name" }, labelOf(node)),
+        marksOf(node, figures),
+        element("span", { class: "amount" }, amount),
+      ),
     ),
   );
+}
+
+/** Only for drawing: a folded block shows no figure. */
+function together(group, resource) {
+  const all = group.map((node) => figuresOf(node, resource));
+  const sum = (of) => all.reduce((total, figures) => total + (of(figures) ?? figures.used + figures.reserved), 0);
+  const limit = all.some(({ limit }) => limit !== undefined) ? sum(({ limit }) => limit) : undefined;
+  return {
+    limit,
+    used: sum(({ used }) => used),
+    reserved: sum(({ reserved }) => reserved),
+    available: sum(({ available }) => available ?? 0),
+  };
 }
 
 /** The picture is one stop for Tab, and the arrows move within it. */

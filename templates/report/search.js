@@ -1,3 +1,6 @@
+import { addressOf, lineageOf, nodes, viewAt } from "./estate.js";
+import { $, element, labelOf } from "./elements.js";
+
 const MOST_MATCHES = 12;
 let found = [];
 let chosen = 0;
@@ -6,17 +9,24 @@ let chosen = 0;
 function search(text) {
   const wanted = text.trim().toLowerCase();
   const rank = ({ name }) => (name.startsWith(wanted) ? 0 : 100) + name.length;
-  const all = wanted === "" ? [] : nodes.filter((node) =>
-    [labelOf(node), ...node.owners ?? []].some((word) => word.toLowerCase().includes(wanted))
-  );
+  const all = wanted === ""
+    ? []
+    : nodes.filter((node) => [labelOf(node), ...node.owners ?? []].some((word) => word.toLowerCase().includes(wanted)));
   found = all.sort((a, b) => rank(a) - rank(b)).slice(0, MOST_MATCHES);
   const options = found.map((node, i) => {
     const within = lineageOf(node).slice(1, -1).map(({ name }) => name).join(" › ");
     // On click the field would have lost its focus, and the list with it.
     const onmousedown = (event) => (event.preventDefault(), openMatch(node));
-    return element("li", { id: `match-${i}`, role: "option", onmousedown }, labelOf(node), element("span", { class: "quiet" }, within));
+    return element(
+      "li",
+      { id: `match-${i}`, role: "option", onmousedown },
+      labelOf(node),
+      element("span", { class: "quiet" }, within),
+    );
   });
-  const rest = all.length === 0 ? "Nothing matches" : all.length > found.length && `and ${all.length - found.length} more`;
+  const rest = all.length === 0
+    ? "Nothing matches"
+    : all.length > found.length && `and ${all.length - found.length} more`;
   if (rest) options.push(element("li", { role: "option", "aria-disabled": "true", class: "quiet" }, rest));
   $("matches").replaceChildren(...options);
   $("matches").hidden = wanted === "";

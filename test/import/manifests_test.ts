@@ -27,6 +27,8 @@ Deno.test("the files are what a person would write", async () => {
   ]);
   const { written, specs } = await imported(objects, "--group-by", "team");
   assert.deepEqual(Object.keys(written), [
+    ".allot/documents.schema.json",
+    ".allot/settings.schema.json",
     "allot.yaml",
     "policies/profiles.yaml",
     "tenants/cluster.yaml",

@@ -3,6 +3,7 @@ import type { Change } from "../../findings/changes.ts";
 import type { Comparison } from "../../findings/comparison.ts";
 import type { Assessment } from "../../gate/assess.ts";
 import type { Account } from "../../model/account.ts";
+import { isError } from "../../model/finding.ts";
 import { formatAmount } from "../../model/key.ts";
 import type { Node } from "../../model/tree.ts";
 import { tally } from "../groups.ts";
@@ -47,13 +48,14 @@ export interface PageData {
   readonly nodes: readonly PageNode[];
   /** For each key, a cell for each node, or 0 where the key means nothing to it. */
   readonly resources: readonly { readonly key: string; readonly cells: readonly (Cell | 0)[] }[];
+  /** The resource that the page opens on. */
+  readonly firstKey?: string;
   readonly findings: readonly PageFinding[];
   readonly changes: readonly Change[];
 }
 
 export function pageData(assessment: Assessment): PageData {
   const { ok, ledger: { tree, accounts }, settings, findings, waived, changes, comparison } = assessment;
-  const isWorthSeeingFirst = (key: string): number => Number(/^requests\.(cpu|memory)$/.test(key));
   return {
     title: settings.cluster ?? (tree.roots.length === 1 ? tree.roots[0]!.name : "All tenants"),
     ok,
@@ -61,14 +63,29 @@ export function pageData(assessment: Assessment): PageData {
     facts: factsOf(assessment),
     hasBase: comparison !== undefined,
     nodes: tree.nodes.map(pageNode),
-    resources: [...accounts.values()].sort((a, b) => isWorthSeeingFirst(b.key) - isWorthSeeingFirst(a.key))
-      .map((account) => ({ key: account.key, cells: tree.nodes.map((node) => cellOf(account, node, comparison)) })),
+    resources: [...accounts.values()].map((account) => ({
+      key: account.key,
+      cells: tree.nodes.map((node) => cellOf(account, node, comparison)),
+    })),
+    firstKey: firstKeyOf(assessment),
     findings: [
       ...findings.map(findingJson),
       ...waived.map(({ finding, waiver }) => ({ ...findingJson(finding), waived: waiver.reason })),
     ],
     changes,
   };
+}
+
+/** What is refused, else what has changed, else what limits most namespaces, with CPU first among equals. */
+function firstKeyOf({ ledger: { tree, accounts }, findings, changes }: Assessment): string | undefined {
+  const reach = (account: Account): number =>
+    [...tree.namespaces.values()].filter((node) => account.limit(node) !== null).length * 2 +
+    Number(account.key === "requests.cpu");
+  const widest = [...accounts.values()].map((account) => ({ key: account.key, reach: reach(account) })).sort((a, b) =>
+    b.reach - a.reach
+  );
+  const keys = [...findings.filter(isError), ...changes].map(({ resource }) => resource);
+  return keys.find((key) => accounts.has(key ?? "")) ?? widest[0]?.key;
 }
 
 function factsOf({ ledger: { usage }, base, isWhole, notes }: Assessment): string[] {

@@ -5,7 +5,7 @@ import type { Assessment } from "../../gate/assess.ts";
 import { pageData } from "./data.ts";
 
 const FOLDER = "templates/report";
-/** Joined into one module, in this order. */
+/** Each imports only from those before it, and no two declare one name, so they can be joined into one module. */
 const SCRIPTS = ["estate", "elements", "picture", "lists", "search", "main"];
 
 /**
@@ -13,7 +13,10 @@ const SCRIPTS = ["estate", "elements", "picture", "lists", "search", "main"];
  * policy lets no other script run and nothing be fetched.
  */
 export function reportPage(assessment: Assessment): string {
-  const script = SCRIPTS.map((name) => readBuiltIn(`${FOLDER}/${name}.js`)).join("\n");
+  const script = SCRIPTS.map((name) => readBuiltIn(`${FOLDER}/${name}.js`)).join("\n").replace(
+    /^(import [^;]*;\n|export )/gm,
+    "",
+  );
   const style = readBuiltIn(`${FOLDER}/style.css`);
   const data = pageData(assessment);
   const hashOf = (text: string): string => `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
