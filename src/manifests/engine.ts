@@ -7,6 +7,7 @@ export type Template = (context: Context) => string;
 
 /** A field that the context lacks is an error, not an empty string. The output is YAML, so nothing is escaped as HTML. */
 const OPTIONS = { noEscape: true, strict: true } as const;
+const END = "\f";
 const MAX_INDENT = 64;
 /** What each namespace adds to a template's allowance of loop turns. */
 const TURNS_PER_NAMESPACE = 1000;
@@ -17,10 +18,20 @@ const WRITERS: Readonly<Record<string, (value: unknown, indent: unknown) => stri
   block: (value: unknown, indent: unknown) => block(value, Math.min(Number(indent) || 0, MAX_INDENT)),
 };
 
-export function compileBuiltIn(text: string): Template {
+/**
+ * Compiles built-in templates to render many namespaces at a call, since Handlebars sets itself up anew for each.
+ * Nothing that they write holds a form feed.
+ */
+export function compileBuiltIn(text: string): (contexts: readonly Context[]) => string[] {
   const handlebars = Handlebars.create();
   handlebars.registerHelper(WRITERS);
-  return handlebars.compile(text, OPTIONS);
+  const knownHelpers = Object.fromEntries(Object.keys(WRITERS).map((name) => [name, true]));
+  const template = handlebars.compile(`{{#each this}}\n${text}${END}{{/each}}`, {
+    noEscape: true,
+    knownHelpers,
+    knownHelpersOnly: true,
+  });
+  return (contexts: readonly Context[]): string[] => template(contexts).split(END);
 }
 
 /** Compiles a template from the repository, which may be a stranger's: it cannot recurse, print, or run or grow without end. */

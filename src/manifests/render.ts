@@ -1,4 +1,4 @@
-import { listBuiltIn, readBuiltIn } from "../builtin.ts";
+import { readBuiltIn } from "../builtin.ts";
 import type { Repository } from "../declarations/repository.ts";
 import { reasonOf } from "../failure.ts";
 import { formatSize, LIMITS } from "../limits.ts";
@@ -31,72 +31,76 @@ export interface Manifests {
 }
 
 interface NamedTemplate {
-  readonly name: string;
   readonly template: Template;
   /** Absent for a built-in one. */
   readonly file?: string;
 }
 
-const FOLDER = "templates/manifests";
+/** In the order of the output: a Namespace must be applied before what is in it. */
+const BUILT_IN = ["namespace", "limitrange", "resourcequota"];
+const BATCH = 250;
 
 export function renderManifests(ledger: Ledger, { settings, templates: files }: Repository): Manifests {
+  const contexts = contextsOf(ledger, settings.createNamespaces);
   const namespaces: Manifest[] = [];
-  const watcher = settings.watcher ? (watcherObjects(ledger.tree) as Identified[]).map(watcherManifest) : undefined;
+  let length = 0;
   try {
-    const templates = compileAll(files);
-    const verifier = files.length === 0 ? undefined : new Verifier();
-    let length = 0;
-    for (const context of contextsOf(ledger, settings.createNamespaces)) {
-      const manifest = verifier === undefined
-        ? renderPlainly(context, templates)
-        : renderVerified(context, templates, verifier);
+    for (const manifest of files.length === 0 ? renderBuiltIn(contexts) : renderOwn(contexts, files)) {
       if (manifest.objects > 0) namespaces.push(manifest);
       length += manifest.text.length;
       if (length > LIMITS.totalOutput) {
         throw new TemplateError("templates", `the output passes ${formatSize(LIMITS.totalOutput)}`);
       }
     }
-    return { namespaces, watcher, findings: [] };
   } catch (error) {
     if (error instanceof TemplateError) return { namespaces: [], findings: [error.finding] };
     throw error;
   }
+  const watcher = settings.watcher ? (watcherObjects(ledger.tree) as Identified[]).map(watcherManifest) : undefined;
+  return { namespaces, watcher, findings: [] };
 }
 
-/** The built-in templates, a Namespace first, each replaced by the repository's of the same name; then its others. */
-function compileAll(files: Repository["templates"]): NamedTemplate[] {
-  const all = new Map<string, NamedTemplate>();
-  const builtIn = listBuiltIn(FOLDER).sort((a, b) =>
-    Number(b.startsWith("namespace")) - Number(a.startsWith("namespace"))
+function builtInText(name: string): string {
+  return readBuiltIn(`templates/manifests/${name}.yaml.hbs`);
+}
+
+function* renderBuiltIn(contexts: Generator<Context>): Generator<Manifest> {
+  const render = compileBuiltIn(BUILT_IN.map(builtInText).join(""));
+  for (let batch: Context[] = [];; batch = []) {
+    for (let next; batch.length < BATCH && !(next = contexts.next()).done;) batch.push(next.value);
+    if (batch.length === 0) return;
+    const texts = render(batch);
+    yield* batch.map(({ namespace, quotas, limitRange, createNamespace }, i) => ({
+      name: namespace,
+      text: texts[i]!,
+      objects: quotas.length + Number(limitRange !== undefined) + Number(createNamespace),
+      quotas: quotas.length,
+    }));
+  }
+}
+
+/** The built-in templates, each replaced by the repository's of the same name, and then its others. */
+function* renderOwn(contexts: Iterable<Context>, files: Repository["templates"]): Generator<Manifest> {
+  const templates = new Map<string, NamedTemplate>(
+    BUILT_IN.map((name) => [name, { template: compileUntrusted(builtInText(name)) }]),
   );
-  for (const file of builtIn) {
-    all.set(nameOf(file), { name: nameOf(file), template: compileBuiltIn(readBuiltIn(`${FOLDER}/${file}`)) });
-  }
   for (const { file, text } of files) {
-    const name = nameOf(file);
-    const rival = all.get(name)?.file;
+    const rival = templates.get(nameOf(file))?.file;
     if (rival !== undefined) throw new TemplateError(file, `${rival} has the same name: rename one of the two`);
-    all.set(name, { name, file, template: within(file, "", () => compileUntrusted(text)) });
+    templates.set(nameOf(file), { file, template: within(file, "", () => compileUntrusted(text)) });
   }
-  return [...all.values()];
+  const verifier = new Verifier();
+  for (const context of contexts) yield renderVerified(context, templates, verifier);
 }
 
 function nameOf(file: string): string {
   return file.slice(file.lastIndexOf("/") + 1).toLowerCase().replace(/(\.ya?ml)?\.\w+$/, "");
 }
 
-function renderPlainly(context: Context, templates: readonly NamedTemplate[]): Manifest {
-  const { namespace, quotas, limitRange, createNamespace } = context;
-  let text = "";
-  for (const { template } of templates) text += template(context);
-  const objects = quotas.length + Number(limitRange !== undefined) + Number(createNamespace);
-  return { name: namespace, text, objects, quotas: quotas.length };
-}
-
-function renderVerified(context: Context, templates: readonly NamedTemplate[], verifier: Verifier): Manifest {
+function renderVerified(context: Context, templates: ReadonlyMap<string, NamedTemplate>, verifier: Verifier): Manifest {
   const where = `for namespace ${context.namespace}, `;
   let [text, objects] = ["", 0];
-  for (const { template, file = "templates" } of templates) {
+  for (const { template, file = "templates" } of templates.values()) {
     within(file, where, () => {
       const output = asDocuments(template(context));
       const count = verifier.admit(output, context);
@@ -104,7 +108,7 @@ function renderVerified(context: Context, templates: readonly NamedTemplate[], v
       objects += count;
     });
   }
-  const quotaFile = templates.find(({ name }) => name === "resourcequota")?.file ?? "templates";
+  const quotaFile = templates.get("resourcequota")?.file ?? "templates";
   within(quotaFile, where, () => verifier.requireQuotas(context));
   return { name: context.namespace, text, objects, quotas: context.quotas.length };
 }

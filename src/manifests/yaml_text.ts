@@ -2,6 +2,7 @@
  * Writes values into templates. Kubernetes reads YAML 1.1, in which `no`, `on`, `1e3` and `0x1f` are not text, so only
  * what starts with a letter and is no such word stays bare. Every quantity starts with a digit, and so is quoted.
  */
+import { memoize } from "../model/memoize.ts";
 import { byText } from "../model/order.ts";
 
 const BARE = /^[A-Za-z][-\w./]*$/;
@@ -15,9 +16,11 @@ export function quoted(value: unknown): string {
   );
 }
 
+const scalar = memoize((text: string): string => BARE.test(text) && !RETYPED.test(text) ? text : quoted(text));
+
 /** A value on one line. Text is quoted only where it must be. */
 export function inline(value: unknown): string {
-  if (typeof value === "string") return BARE.test(value) && !RETYPED.test(value) ? value : quoted(value);
+  if (typeof value === "string") return scalar(value);
   if (Array.isArray(value)) return `[${value.map(inline).join(", ")}]`;
   if (typeof value !== "object" || value === null) return String(value ?? null);
   return `{${keysOf(value).map((key) => `${inline(key)}: ${inline(Reflect.get(value, key))}`).join(", ")}}`;
@@ -28,16 +31,23 @@ export function block(value: unknown, indent: number): string {
   const margin = " ".repeat(indent);
   if (!isFilled(value)) return margin + inline(value);
   if (Array.isArray(value)) return value.map((item) => `${margin}- ${block(item, indent + 2).trimStart()}`).join("\n");
-  return keysOf(value).map((key) => {
-    const part: unknown = Reflect.get(value, key);
-    return `${margin}${inline(key)}:${isFilled(part) ? `\n${block(part, indent + 2)}` : ` ${inline(part)}`}`;
-  }).join("\n");
+  let text = "";
+  for (const key of keysOf(value)) {
+    const part = (value as Record<string, unknown>)[key];
+    text += `${text && "\n"}${margin}${scalar(key)}:${
+      isFilled(part) ? `\n${block(part, indent + 2)}` : ` ${inline(part)}`
+    }`;
+  }
+  return text;
 }
 
 function isFilled(value: unknown): value is object {
-  return typeof value === "object" && value !== null && Object.keys(value).length > 0;
+  if (typeof value === "object") { for (const _ in value) return true; }
+  return false;
 }
 
+/** Most mappings are built in order, and sorting is dear. */
 function keysOf(value: object): string[] {
-  return Object.keys(value).filter((key) => Reflect.get(value, key) !== undefined).sort(byText);
+  const keys = Object.keys(value).filter((key) => (value as Record<string, unknown>)[key] !== undefined);
+  return keys.every((key, i) => i === 0 || keys[i - 1]! < key) ? keys : keys.sort(byText);
 }

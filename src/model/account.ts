@@ -1,6 +1,6 @@
 import { Allocation, type Trial } from "./allocation.ts";
 import { resourceOf } from "./key.ts";
-import { type Limit, max, min } from "./limit.ts";
+import { type Limit, max, min, plus } from "./limit.ts";
 import { scopeFor, usageKey } from "./scope.ts";
 import type { Node, Tree } from "./tree.ts";
 import type { Usage } from "./usage.ts";
@@ -86,8 +86,8 @@ export class Account extends Allocation {
       else if (observed !== undefined || !this.usage?.listsNamespaces) this.#known[index] = 0;
     }
     if (parent === undefined) return;
-    this.#used[parent.index]! += this.used(node);
-    this.#load[parent.index]! += this.claim(node);
+    this.#used[parent.index] = plus(this.used(parent), this.used(node));
+    this.#load[parent.index] = plus(this.load(parent), this.claim(node));
     this.#known[parent.index]! &= this.#known[index]!;
   }
 }

@@ -1,6 +1,6 @@
 import type { Amount } from "./declared.ts";
 import { formatAmount, unitOf } from "./key.ts";
-import { isUnder, type Limit, max, min, tighter } from "./limit.ts";
+import { isUnder, type Limit, max, min, plus, tighter } from "./limit.ts";
 import { split } from "./split.ts";
 import type { Node, TenantNode, Tree } from "./tree.ts";
 
@@ -17,6 +17,7 @@ export interface Trial {
 export class Allocation {
   readonly #budget: bigint[];
   readonly #cap: Limit[];
+  readonly #declaredCap: (Amount | undefined)[];
   readonly #promised: bigint[];
   readonly #want: Limit[];
   readonly #limit: Limit[];
@@ -27,6 +28,7 @@ export class Allocation {
     this.#promised = this.#budget.slice();
     this.#cap = this.#budget.slice();
     this.#want = this.#budget.slice();
+    this.#declaredCap = new Array(nodes.length).fill(undefined);
     for (let i = nodes.length - 1; i >= 0; i--) this.#gather(nodes[i]!, trial);
     this.#limit = this.#cap.slice();
     const unit = unitOf(key);
@@ -76,13 +78,15 @@ export class Allocation {
 
   /** By how much a tenant's promises exceed its budget, or its ceiling where it has no budget. */
   overcommitment(node: Node): bigint {
+    const promised = this.promised(node);
+    if (promised <= this.budget(node)) return 0n;
     const room = node.budget.has(this.key) || this.budget(node) > 0n ? this.budget(node) : this.cap(node);
-    return room === null ? 0n : max(0n, this.promised(node) - room);
+    return room === null ? 0n : max(0n, promised - room);
   }
 
   /** The declaration behind `cap`. */
   declaredCap(node: Node): Amount | undefined {
-    return node.ceiling.get(this.key) ?? node.budget.get(this.key);
+    return this.#declaredCap[node.index];
   }
 
   /** The canonical limit. A declared value that reaches the node whole keeps its notation: 1024 is not 1Ki. */
@@ -98,8 +102,11 @@ export class Allocation {
   /** Upward. On entry, the node's `promised` and `want` hold the sums over its members. */
   #gather(node: Node, trial: Trial | undefined): void {
     const { index, parent } = node;
-    const budget = trial?.node === node ? trial.budget : node.budget.get(this.key)?.value;
-    const cap = node.ceiling.get(this.key)?.value ?? budget ?? null;
+    const declared = node.budget.get(this.key);
+    const ceiling = node.ceiling.get(this.key);
+    const budget = trial?.node === node ? trial.budget : declared?.value;
+    const cap = ceiling?.value ?? budget ?? null;
+    this.#declaredCap[index] = ceiling ?? declared;
     this.#budget[index] = budget ?? 0n;
     this.#cap[index] = cap;
     const floor = this.floor(node);
@@ -108,9 +115,9 @@ export class Allocation {
     const want = wanted === null ? null : max(floor, wanted);
     this.#want[index] = want;
     if (parent === undefined) return;
-    this.#promised[parent.index]! += floor;
+    this.#promised[parent.index] = plus(this.promised(parent), floor);
     const others = this.want(parent);
-    this.#want[parent.index] = want === null || others === null ? null : others + want;
+    this.#want[parent.index] = want === null || others === null ? null : plus(others, want);
   }
 
   /** Downward. Under an unlimited tenant, every member keeps its cap as its limit. */
@@ -128,10 +135,16 @@ export class Allocation {
       this.#limit[member.index] = this.floor(member);
       if (isUnder(this.floor(member), this.want(member))) hungry.push(member);
     }
-    const takers = hungry.map((member) => {
+    const roomOf = (member: Node): Limit => {
       const want = this.want(member);
-      return { weight: BigInt(member.weight), room: want === null ? null : want - this.floor(member) };
-    });
+      return want === null ? null : want - this.floor(member);
+    };
+    // Most tenants have one member to take their spare, or none.
+    if (hungry.length === 1) {
+      this.#limit[hungry[0]!.index] = min(plus(this.floor(hungry[0]!), spare), this.want(hungry[0]!));
+    }
+    if (hungry.length <= 1) return;
+    const takers = hungry.map((member) => ({ weight: BigInt(member.weight), room: roomOf(member) }));
     split(spare, unit, takers).forEach((part, i) => this.#limit[hungry[i]!.index]! += part);
   }
 }

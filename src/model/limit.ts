@@ -9,6 +9,11 @@ export function min(a: bigint, b: Limit): bigint {
   return b !== null && b < a ? b : a;
 }
 
+/** Adding 0, as most sums here do, would still allocate. */
+export function plus(a: bigint, b: bigint): bigint {
+  return a === 0n ? b : b === 0n ? a : a + b;
+}
+
 export function tighter(a: Limit, b: Limit): Limit {
   return a === null ? b : min(a, b);
 }
