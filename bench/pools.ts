@@ -12,6 +12,7 @@ const { values: options } = parseArgs({
   options: {
     rounds: { type: "string", default: "50" },
     sharing: { type: "string", multiple: true, default: ["Leased", "Shared"] },
+    churn: { type: "string", default: "30" },
     shape: { type: "string", multiple: true, default: Object.keys(SHAPES) },
   },
 });
@@ -49,6 +50,7 @@ for (const sharing of options.sharing) {
   }
 }
 console.table(rows);
+if (Number(options.churn) > 0) { for (const sharing of ["Split", ...options.sharing]) await measureChurn(sharing); }
 Deno.exitCode = missed ? 1 : 0;
 
 /** In every fifth round of a Leased pool, the watcher is killed. */
@@ -82,5 +84,15 @@ async function timeDeployments(burster) {
   missed ||= Math.max(...seconds) > 10;
   console.log(
     `a Deployment of 80 pods in the idle pool has them after ${seconds.map((s) => s.toFixed(1)).join(", ")} s`,
+  );
+}
+
+/** Kubernetes recounts a quota at every deletion, and may then miss pods. Split shows what that does with no watcher. */
+async function measureChurn(sharing) {
+  const burster = new Burster(stage, `${sharing.toLowerCase()}-churn`, sharing, SHAPES.pods);
+  await burster.prepare();
+  const { most, admitted } = await burster.churn(new Seeded(1), Number(options.churn));
+  console.log(
+    `${sharing}, ${options.churn} s of creating and deleting at once: ${admitted} admitted, at most ${most} at a time`,
   );
 }

@@ -11,14 +11,18 @@ import { tenant } from "../test/watcher/trees.ts";
 
 const { values: options } = parseArgs({
   args: Deno.args,
-  options: { namespaces: { type: "string", default: "1000" }, pods: { type: "string", default: "500" } },
+  options: {
+    "per-team": { type: "string", default: "5" },
+    namespaces: { type: "string", default: "1000" },
+    pods: { type: "string", default: "500" },
+  },
 });
-const PER_TEAM = 5;
+const PER_TEAM = Number(options["per-team"]);
 const PODS_PER_SECOND = 10;
 const QUIET_SECONDS = 45;
 const SIZE = { cpu: "100m", memory: "128Mi" };
 
-// One root, ten divisions, and teams of five namespaces. Of ten teams, one is Shared and one is Leased.
+// One root, ten divisions, and teams. Of ten teams, one is Shared and one is Leased.
 const budget = (pods) => ({ pods, cpu: pods, memory: `${pods}Gi` });
 const teams = Array.from({ length: Math.ceil(Number(options.namespaces) / PER_TEAM) }, (_, i) =>
   tenant(`team-${i}`, {

@@ -1,8 +1,8 @@
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 
-const LOOK_MS = 200;
-const SLACK_BYTES = 32 * 2 ** 20;
+const LOOK_MS = 50;
+const SLACK_BYTES = 24 * 2 ** 20;
 
 /**
  * Collects garbage once the heap has grown by half. Left alone on a machine with much memory, V8 lets it grow fourfold,

@@ -8,13 +8,14 @@ import type { Metrics } from "./metrics.ts";
 import { Pacer } from "./pacer.ts";
 import { PoolKeeper } from "./pools/pool_keeper.ts";
 import { TenantStatuses } from "./tenant_status.ts";
-import { statusJob } from "./tenants.ts";
+import { TenantKeeper } from "./tenants.ts";
 
 /** Some changes come with no event: a stuck pod's charge ends, a refusal grows old. */
 const RESYNC_MS = 10_000;
 /** How often leases are looked at while a namespace settles. */
 const SETTLING_MS = 50;
-const WRITES_AT_ONCE = 8;
+/** A root changes with every pod in the cluster, and each write is a revision in etcd. */
+const STATUS_SPACING_MS = 200;
 
 /**
  * One term's work. Each pass works everything out from the caches and queues a write for whatever differs, so there is
@@ -25,6 +26,7 @@ export class Reconciler implements Disposable {
   readonly #reader: EstateReader;
   readonly #pools: PoolKeeper;
   readonly #checkStates: CheckStates;
+  readonly #tenants: TenantKeeper;
   readonly #classes: ClassKeeper;
   /** Apart, so that a burst of one kind does not hold up the other. */
   readonly #quotaJobs: JobQueue;
@@ -36,13 +38,14 @@ export class Reconciler implements Disposable {
     private readonly isSynced: () => boolean,
   ) {
     const { caches, protectedNamespaces, log, term } = context;
-    const queue = (): JobQueue => new JobQueue(WRITES_AT_ONCE, log, term.signal, (delay) => this.#pacer.request(delay));
+    const again = (delay: number): void => this.#pacer.request(delay);
     this.#reader = new EstateReader(caches, protectedNamespaces, log);
     this.#pools = new PoolKeeper(context);
     this.#checkStates = new CheckStates(caches);
+    this.#tenants = new TenantKeeper(context);
     this.#classes = new ClassKeeper(context, this.#reader);
-    this.#quotaJobs = queue();
-    this.#statusJobs = queue();
+    this.#quotaJobs = new JobQueue({ log, signal: term.signal, again, spacingMs: 0 });
+    this.#statusJobs = new JobQueue({ log, signal: term.signal, again, spacingMs: STATUS_SPACING_MS });
     this.wake();
   }
 
@@ -80,7 +83,7 @@ export class Reconciler implements Disposable {
       ...checkJobs(context, estate.structure),
       ...this.#classes.jobs(estate),
       ...tenants.flatMap((object) =>
-        statusJob(context, object, statuses.of(object, this.#checkStates.of(estate, object)))
+        this.#tenants.jobs(object, statuses.of(object, this.#checkStates.of(estate, object)))
       ),
     ]);
     this.metrics.latest = { estate, pools, caches: context.caches };

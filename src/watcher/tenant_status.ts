@@ -1,5 +1,5 @@
 import { defined } from "../cluster/trim.ts";
-import { formatAmount } from "../model/key.ts";
+import { formatAmount, resourceOf, whyUnenforced } from "../model/key.ts";
 import type { Holdings } from "../model/leases/borrower.ts";
 import { figuresOf } from "../model/ledger.ts";
 import { ancestorsOf, type NamespaceNode, namespacesOf, type Node, type TenantNode } from "../model/tree.ts";
@@ -70,7 +70,7 @@ export class TenantStatuses {
     const selected = node.kind === "namespace" && node.selected;
     return isOpen(this.estate, node) && this.estate.unreported.get(node)!.some((key) => {
       const account = this.estate.ledger.accounts.get(key)!;
-      return account.limit(node) !== null && !(selected && account.isKnown(node));
+      return account.limit(node) !== null && !whyUnenforced(resourceOf(key)) && !(selected && account.isKnown(node));
     });
   }
 

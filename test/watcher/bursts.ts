@@ -67,6 +67,28 @@ export class Burster {
     return { percent, seconds: reached, clients: clients.length, namespaces: hot.length };
   }
 
+  /** Twenty clients keep the pool full while twenty pods a second are deleted. A watch sees every count in order. */
+  async churn(random, seconds) {
+    const signal = AbortSignal.timeout(seconds * 1000);
+    const figures = { most: 0, admitted: 0 };
+    const digest = ({ metadata }) => this.namespaces.includes(metadata.namespace) || undefined;
+    const changed = () => figures.most = Math.max(figures.most, pods.items.size);
+    const pods = new Mirror({ client: this.stage.admin, changed, failed() {} }, { resource: PODS, digest });
+    const repeat = async (action) => {
+      while (!signal.aborted) await action();
+    };
+    const create = async (namespace) =>
+      await this.stage.tryPod(namespace) ? figures.admitted++ : sleep(random.int(50, 250));
+    const remove = () => {
+      const [namespace, name] = random.pick([...pods.items.keys()])?.split("/") ?? [];
+      return Promise.all([name && this.stage.remove(PODS, name, namespace).catch(() => {}), sleep(50)]);
+    };
+    const clients = [...this.namespaces, ...this.namespaces].map((namespace) => repeat(() => create(namespace)));
+    await Promise.all([pods.run(signal), repeat(remove), ...clients]);
+    await this.stage.empty(this.namespaces);
+    return figures;
+  }
+
   /** Resolves when the pool's quotas have been sealed or edited so many times, or after two seconds. */
   async edits(count) {
     const seen = new AbortController();

@@ -147,6 +147,17 @@ clusterTest("Leased pools", async (cluster, t) => {
     await leased(names, before);
   });
 
+  await t.step("a namespace that cannot be given a pool quota does not stop the others", async () => {
+    await stage.create(QUOTAS, { metadata: { name: "allot.pool" } }, "d");
+    await stage.deploy(live("Leased", 30, [...names, "d"]));
+    await stage.reaches("live", "Ready", "PoolQuotaPending");
+    await stage.deployment("b", 20);
+    await runs("b", 20);
+    await stage.empty(["b"]);
+    await stage.deploy(live("Leased", 30));
+    await eventually(async () => assert.equal(sum(await leases(names)), 30));
+  });
+
   await t.step("back at Split, pool quotas go only once the rendered ones are in force", async () => {
     const manifests = await stage.render(live("Split", 30));
     await stage.apply(manifests.filter(({ kind }) => kind === "Tenant"));

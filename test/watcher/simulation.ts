@@ -31,6 +31,8 @@ export class Simulation {
     this.ledger = openLedger(tree, undefined);
     this.pool = poolsOf(this.ledger)[0];
     this.random = random;
+    // A quick leader is the more dangerous to the recount, and a slow one to its successor.
+    this.slowest = random.pick([20, 200]);
     for (const { node } of this.pool.members) this.pods.set(node.name, []);
     this.elect();
   }
@@ -107,7 +109,7 @@ export class Simulation {
   }
 
   #plan(leader) {
-    leader.seen = Math.max(leader.seen, this.now - this.random.int(0, 200));
+    leader.seen = Math.max(leader.seen, this.now - this.random.int(0, this.slowest));
     const view = (this.#past.findLast(({ at }) => at <= leader.seen) ?? this.#past[0]).quotas;
     const seen = (name) =>
       [view.get(name), leader.own.get(name)].filter(Boolean).sort((a, b) => b.version - a.version)[0];
@@ -161,10 +163,10 @@ export class Simulation {
     const timesOut = this.faulty && this.random.chance(0.08);
     if (timesOut) this.#after(300, () => finish("unknown"));
     if (timesOut && this.random.chance(0.4)) return;
-    this.#after(this.random.int(0, timesOut ? 4000 : this.faulty ? 200 : 40), () => {
+    this.#after(this.random.int(0, timesOut ? 4000 : this.slowest), () => {
       if (this.quotas.get(name)?.version !== base?.version) return timesOut || finish("refused");
       const written = this.#put(name, changes);
-      if (changes.spec) this.#after(this.random.int(0, 150), () => this.#recount(name));
+      if (changes.spec) this.#after(this.random.int(0, this.slowest), () => this.#recount(name));
       if (timesOut || leader.dead) return;
       leader.own.set(name, written);
       next(written);

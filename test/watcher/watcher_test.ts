@@ -163,9 +163,16 @@ clusterTest("the watcher", async (cluster, t) => {
       /^spec.budget.cpu: "lots" is not a quantity/,
     );
     assert.match((await stage.reaches("lab", "PoolsHeld", "InvalidTree")).message, /broken/);
-    await stage.deploy([tenant("other", { sharing: "Shared", budget: { pods: 5 }, namespaces: ["other-a"] })]);
+    await stage.deploy([
+      tenant("other", {
+        sharing: "Shared",
+        budget: { "pods": 5, "limits.example.com/never-enforced": 1 },
+        namespaces: ["other-a"],
+      }),
+    ]);
     await stage.empty(["lab-preview"]);
     await pooled(stage, "other-a", "5");
+    await stage.ready("other");
     await eventually(async () => assert.equal((await stage.status("lab")).resources.pods.used, "3"));
     await watcher.rests();
     await pooled(stage, "lab-a", "3");

@@ -6,6 +6,9 @@ import { History, type Standing } from "./history.ts";
 import { reachOf, type Step, Stepper } from "./steps.ts";
 import { openRooms, planTargets } from "./targets.ts";
 
+/** A namespace that cannot be given a quota is held by nothing, so the rest of its pool gains nothing by waiting. */
+const MAX_REFUSALS = 3;
+
 export interface Plan {
   readonly steps: readonly Step[];
   /** By namespace: what it asks for beyond its lease. */
@@ -28,14 +31,20 @@ export class Lender {
   readonly #histories = new Map<string, History>();
   /** Quotas that a write with an unknown outcome may still change. A new claim rules that out. */
   readonly #doubted = new Set<string>();
+  /** How often the creation of each missing quota was refused. */
+  readonly #refusals = new Map<string, number>();
 
   constructor(readonly term: string, private readonly settleMs: number) {}
 
   /** `now` is in milliseconds, on any clock that does not jump. */
   plan(ledger: Ledger, root: TenantNode, borrowers: readonly Borrower[], now: number): Plan {
     const standings = borrowers.map((borrower) => this.#historyOf(borrower).read(borrower, now));
-    const isClaimed = ({ node, quotas }: Standing, name: string): boolean =>
-      quotas.get(name)?.term === this.term && !this.#doubted.has(`${node.name}/${name}`);
+    const isClaimed = ({ node, quotas }: Standing, name: string): boolean => {
+      const [id, quota] = [`${node.name}/${name}`, quotas.get(name)];
+      if (quota === undefined) return (this.#refusals.get(id) ?? 0) >= MAX_REFUSALS;
+      this.#refusals.delete(id);
+      return quota.term === this.term && !this.#doubted.has(id);
+    };
     const reach = openRooms(ledger, root, standings, reachOf);
     return {
       steps: new Stepper(standings, planTargets(ledger, root, standings), reach, isClaimed).steps(),
@@ -49,12 +58,14 @@ export class Lender {
     const id = `${standing.node.name}/${quota}`;
     if (outcome === "unknown") this.#doubted.add(id);
     else if (outcome === "done" && action === "claim") this.#doubted.delete(id);
+    else if (outcome === "refused" && action === "create") this.#refusals.set(id, (this.#refusals.get(id) ?? 0) + 1);
   }
 
   /** Forgets the namespaces that are in no Leased pool any more. */
   retain(namespaces: ReadonlySet<string>): void {
-    for (const name of this.#histories.keys()) if (!namespaces.has(name)) this.#histories.delete(name);
-    for (const id of this.#doubted) if (!namespaces.has(id.split("/")[0]!)) this.#doubted.delete(id);
+    for (const known of [this.#histories, this.#doubted, this.#refusals]) {
+      for (const id of known.keys()) if (!namespaces.has(id.split("/")[0]!)) known.delete(id);
+    }
   }
 
   #historyOf({ node: { name } }: Borrower): History {

@@ -35,6 +35,7 @@ interface Entry {
   readonly name: string;
   readonly keys: readonly string[];
   readonly quota: LeaseQuota | undefined;
+  /** No other leader can write it any more. */
   readonly claimed: boolean;
 }
 
@@ -59,7 +60,7 @@ export class Stepper {
   steps(): Step[] {
     const steps = new Map(this.#entries.map((entry) => [entry, this.#establish(entry) ?? this.#lower(entry)]));
     // The ledger can be trusted when no other leader's write can still land, and every recount has been seen.
-    if (this.#entries.every((entry) => entry.claimed && isComplete(entry) && !awaitsRecount(entry.quota!))) {
+    if (this.#entries.every((entry) => entry.claimed && (entry.quota === undefined || isSettled(entry)))) {
       const moreToCome = [...steps.values()].some((step) => step?.action === "set");
       const idle = this.#entries.filter((entry) => steps.get(entry) === undefined && isEditable(entry));
       idle.sort((a, b) => Number(isHungry(b.standing)) - Number(isHungry(a.standing)));
@@ -125,8 +126,8 @@ function step(action: Step["action"], { standing, name }: Entry, hard: Holdings)
   return { action, standing, quota: name, hard };
 }
 
-function isComplete({ keys, quota }: Entry): boolean {
-  return keys.every((key) => quota?.spec.has(key));
+function isSettled({ keys, quota }: Entry): boolean {
+  return keys.every((key) => quota!.spec.has(key)) && !awaitsRecount(quota!);
 }
 
 function awaitsRecount({ spec, enforced, sealed }: LeaseQuota): boolean {

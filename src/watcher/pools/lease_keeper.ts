@@ -51,7 +51,9 @@ export class LeaseKeeper {
       await this.#take(steps, (step) => carryOut(this.context, estate, step, slotOf(step)))
         .finally(() => namespaces.forEach((name) => this.#busy.delete(name)));
     };
-    report.jobs.push({ id: `pool ${pool.root.name}`, run });
+    // A creation that keeps failing is put off by itself, and must not put off the next transfer.
+    const onlyCreates = steps.every(({ action }) => action === "create");
+    report.jobs.push({ id: `${onlyCreates ? "new quotas" : "leases"} of ${pool.root.name}`, run });
   }
 
   #borrower(estate: Estate, member: PoolMember, slots: readonly Slot[]): Borrower {

@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import { amountsOf } from "../../cluster/charges/charge.ts";
 import type { Quantities, Quota } from "../../cluster/objects.ts";
 import { QUOTAS, TENANTS } from "../../cluster/resources.ts";
-import { formatAmount, resourceOf, scopeOf } from "../../model/key.ts";
+import { formatAmount, resourceOf, scopeOf, whyUnenforced } from "../../model/key.ts";
 import { type Holdings, isSame, type LeaseQuota } from "../../model/leases/borrower.ts";
 import { POOL_SUFFIX } from "../../model/names.ts";
 import { keysByQuota, type Pool, type PoolMember } from "../../model/pools.ts";
@@ -55,10 +55,10 @@ export class Slot {
     return [...keysByQuota(member)].map(([name, keys]) => new Slot(estate, caches, pool, member.node, name, keys));
   }
 
-  /** Whether admission holds the namespace to it, in every key. */
+  /** Whether admission holds the namespace to it, in every key that Kubernetes enforces. */
   get isInForce(): boolean {
     const { hard, used } = this.existing?.status ?? {};
-    return this.keys.every((key) => hard?.[resourceOf(key)] !== undefined && used?.[resourceOf(key)] !== undefined);
+    return this.keys.map(resourceOf).every((name) => whyUnenforced(name) || (hard?.[name] && used?.[name]));
   }
 
   /** Whether all but its amounts is as it should be. */
