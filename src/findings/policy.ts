@@ -22,11 +22,14 @@ export function applyPolicy(raised: Iterable<Finding>, judged: Case): Ruling {
   const kept: Record<Severity, Finding[]> = { error: [], warning: [] };
   const waived: Waived[] = [];
   const [headWaivers, baseWaivers] = [new Waivers(judged.settings), new Waivers(judged.baseSettings)];
+  const hasWaivers = [judged.ledger, judged.comparison?.base].some((side) =>
+    side?.tree.tenants.values().some(({ declared }) => declared.waivers.length > 0)
+  );
   for (const each of raised) {
     const severity = isFixed(each.code) ? "error" : severityOf(each, judged);
     if (severity === "off") continue;
     const finding = severity === each.severity ? each : { ...each, severity };
-    const tenant = judged.ledger.tree.tenants.get(finding.tenant ?? "");
+    const tenant = hasWaivers ? judged.ledger.tree.tenants.get(finding.tenant ?? "") : undefined;
     // A change cannot waive its own need of approval.
     const waiver = finding.code === "needs-approval"
       ? baseWaivers.covering(finding, tenant && judged.comparison?.before(tenant), judged.now)

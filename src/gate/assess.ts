@@ -60,13 +60,12 @@ export async function assess(workspace: Workspace, options: AssessOptions = {}):
   // What is published is already merged: its base is history, and not a target or a source of evidence.
   const isProposal = options.purpose !== "publish";
   const sides = await loadSides(workspace, options.base, isProposal);
-  const { head, base } = sides;
   const notes: string[] = [];
   const usage = await loadUsage({
+    ...sides,
+    base: isProposal ? sides.base : undefined,
     workspace,
     files: options.snapshot,
-    head,
-    base: isProposal ? base : undefined,
     notes,
   });
   return await judge(sides, usage, notes, { ...options, now: options.now ?? Date.now() });

@@ -14,19 +14,32 @@ export interface Sides {
   readonly base?: Repository;
   readonly baseRef?: string;
   readonly baseCommit?: string;
+  /** Whether the file at a path of the store is the same in `base` and in `own`. */
+  readonly isUnchanged?: (path: string) => boolean;
   /** Files that cannot be merged. */
   readonly conflicts: readonly Finding[];
 }
 
 /** `ref` is the base: false for none, absent for the one in allot.yaml. `merge` is off where the base is no target. */
 export async function loadSides(workspace: Workspace, ref: string | false | undefined, merge: boolean): Promise<Sides> {
+  const start = async (name: string): Promise<{ readonly opening: Promise<Base> }> =>
+    (await import("../source/history.ts")).startBase(workspace, name);
+  const started = typeof ref === "string" ? await start(ref) : undefined;
   const own = await loadRepository(workspace.source);
   const baseRef = ref ?? own.settings.base ?? false;
   if (baseRef === false) return { own, head: own, conflicts: [] };
-  const opened = await (await import("../source/history.ts")).openBase(workspace, baseRef);
+  const opened = await (started ?? await start(baseRef)).opening;
   const base = opened.source &&
     await loadRepository(opened.source, { repository: own, isUnchanged: opened.isUnchanged });
-  const sides = { own, head: own, base, baseRef, baseCommit: opened.commit, conflicts: [] };
+  const sides = {
+    own,
+    head: own,
+    base,
+    baseRef,
+    baseCommit: opened.commit,
+    isUnchanged: opened.isUnchanged,
+    conflicts: [],
+  };
   return opened.isAhead && merge ? { ...sides, ...await merged(workspace, opened, own, base) } : sides;
 }
 

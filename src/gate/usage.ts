@@ -1,20 +1,19 @@
 import { resolve } from "node:path";
-import type { Repository } from "../declarations/repository.ts";
 import { decodeText } from "../documents/decode.ts";
 import { Failure, reasonOf } from "../failure.ts";
 import { formatSize, LIMITS } from "../limits.ts";
 import type { Usage } from "../model/usage.ts";
 import { readSnapshots, type SnapshotText } from "../snapshot/read_snapshot.ts";
 import { pathWithin, realPath } from "../source/location.ts";
+import type { Source } from "../source/source.ts";
 import { pathOnDisk, type Workspace } from "../source/workspace.ts";
+import type { Sides } from "./sides.ts";
 
-export interface UsageRequest {
+/** A change cannot bring its own evidence: a snapshot that the base holds is read from there. */
+export interface UsageRequest extends Sides {
   readonly workspace: Workspace;
   /** Paths from the working directory, `-` for standard input; false for none; absent for those in allot.yaml. */
   readonly files: readonly string[] | false | undefined;
-  readonly head: Repository;
-  /** A change cannot bring its own evidence: a snapshot that the base holds is read from there. */
-  readonly base: Repository | undefined;
   readonly notes: string[];
 }
 
@@ -24,11 +23,11 @@ let standardInput: Promise<string> | undefined;
 export async function loadUsage(request: UsageRequest): Promise<Usage | undefined> {
   const { files, head, base } = request;
   if (files === false) return undefined;
+  const { snapshots } = base?.settings.snapshots.length ? base.settings : head.settings;
+  const [names, read] = files?.length ? [files, fromFlag] : [snapshots, fromSettings];
   const texts: SnapshotText[] = [];
-  if (files?.length) { for (const file of new Set(files)) texts.push(await fromFlag(file, request)); }
-  else {
-    const { snapshots } = base?.settings.snapshots.length ? base.settings : head.settings;
-    for (const file of snapshots) texts.push(await fromSettings(file, request));
+  for (const name of new Set(names)) {
+    texts.push({ name: name === "-" ? "on standard input" : name, text: await read(name, request) });
   }
   if (texts.length === 0) return undefined;
   const usage = readSnapshots(texts);
@@ -40,41 +39,46 @@ export async function loadUsage(request: UsageRequest): Promise<Usage | undefine
   );
 }
 
-async function fromFlag(name: string, { workspace, base, notes }: UsageRequest): Promise<SnapshotText> {
-  if (name === "-") {
-    return { name: "on standard input", text: await (standardInput ??= readStream(Deno.stdin.readable, name)) };
+async function fromFlag(name: string, request: UsageRequest): Promise<string> {
+  if (name === "-") return await (standardInput ??= readStream(Deno.stdin.readable, name));
+  // The change may have turned the file, or a folder above it, into a link: so its own path is tried too.
+  for (const path of new Set([resolve(realPath("."), name), realPath(resolve(name))])) {
+    const within = pathWithin(request.workspace.root, path);
+    const text = within === undefined ? undefined : await fromBase(name, within, "", request);
+    if (text !== undefined) return text;
   }
-  // The change may have turned the file into a link, so its own name is tried as well as what that leads to.
-  const paths = [
-    realPath(resolve(name, "..")) + resolve(name).slice(resolve(name, "..").length),
-    realPath(resolve(name)),
-  ];
-  for (const path of paths.map((each) => pathWithin(workspace.root, each))) {
-    const text = base && path !== undefined ? await fromRepository(base, path, "") : undefined;
-    if (text === undefined) continue;
-    notes.push(fromBaseNote(name));
-    return { name, text };
-  }
-  return { name, text: await fromDisk(name, name) };
+  return await fromDisk(name, name);
 }
 
-async function fromSettings(name: string, { workspace, head, base, notes }: UsageRequest): Promise<SnapshotText> {
-  const kept = base && await fromRepository(base, name, base.source.dir);
-  if (kept !== undefined) notes.push(fromBaseNote(name));
-  const text = kept ?? await fromRepository(head, name, head.source.dir) ??
-    await fromDisk(pathOnDisk(workspace, name), name);
-  return { name, text };
+async function fromSettings(name: string, request: UsageRequest): Promise<string> {
+  const { workspace, head: { source }, base } = request;
+  const path = fileIn(source, name, source.dir);
+  return await fromBase(name, name, base?.source.dir ?? "", request) ??
+    (path === undefined ? await fromDisk(pathOnDisk(workspace, name), name) : await fromStore(source, path, name));
 }
 
-function fromBaseNote(name: string): string {
-  return `The snapshot ${name} is kept in the repository, so the base's copy was used.`;
+/** Nothing if the base does not hold the file. */
+async function fromBase(
+  name: string,
+  file: string,
+  from: string,
+  { own, base, isUnchanged, notes }: UsageRequest,
+): Promise<string | undefined> {
+  const path = base && fileIn(base.source, file, from);
+  if (path === undefined) return undefined;
+  if (isUnchanged!(path)) return await fromStore(own.source, path, name);
+  notes.push(`The snapshot ${name} differs from the base's, so the base's was used.`);
+  return await fromStore(base!.source, path, name);
 }
 
-async function fromRepository({ source }: Repository, file: string, from: string): Promise<string | undefined> {
+function fileIn(source: Source, file: string, from: string): string | undefined {
   const resolved = source.resolve(file, from);
-  if (typeof resolved === "string" || resolved.kind !== "file") return undefined;
-  const read = await source.store.open([resolved.path], LIMITS.snapshotBytes);
-  return decodeText(read(resolved.path) ?? tooLarge(file));
+  return typeof resolved !== "string" && resolved.kind === "file" ? resolved.path : undefined;
+}
+
+async function fromStore({ store }: Source, path: string, name: string): Promise<string> {
+  const read = await store.open([path], LIMITS.snapshotBytes);
+  return decodeText(read(path) ?? tooLarge(name));
 }
 
 async function fromDisk(path: string, name: string): Promise<string> {

@@ -5,38 +5,39 @@ import { scopeFor, usageKey } from "./scope.ts";
 import type { Node, Tree } from "./tree.ts";
 import type { Usage } from "./usage.ts";
 
+/** By node. */
+interface Charges {
+  readonly used: bigint[];
+  readonly load: bigint[];
+  readonly known: Uint8Array;
+}
+
 /** One resource's allocation, with usage set against it. Unknown usage counts as zero. */
 export class Account extends Allocation {
   /** The name of this resource in `ObservedNamespace.used`. */
   readonly usageKey: string;
-  readonly #used: bigint[];
-  readonly #load: bigint[];
-  readonly #known: Uint8Array;
+  /** Worked out on first use. Of a base, mostly the limits alone are asked for. */
+  #charges: Charges | undefined;
   #live: Limit[] | undefined;
 
   constructor(tree: Tree, key: string, readonly usage: Usage | undefined, trial?: Trial) {
     super(tree, key, trial);
-    const { nodes } = tree;
     this.usageKey = usageKey(resourceOf(key), scopeFor(key, tree.declarations.scopes));
-    this.#used = new Array<bigint>(nodes.length).fill(0n);
-    this.#load = this.#used.slice();
-    this.#known = new Uint8Array(nodes.length).fill(1);
-    for (let i = nodes.length - 1; i >= 0; i--) this.#charge(nodes[i]!);
   }
 
   /** The usage of the namespaces at or under the node. */
   used(node: Node): bigint {
-    return this.#used[node.index]!;
+    return (this.#charges ?? this.#charge()).used[node.index]!;
   }
 
   /** Whether every namespace at or under the node has reported its usage, or is known not to exist. */
   isKnown(node: Node): boolean {
-    return this.#known[node.index] === 1;
+    return (this.#charges ?? this.#charge()).known[node.index] === 1;
   }
 
   /** A namespace's usage; for a tenant, the sum of its members' claims. */
   load(node: Node): bigint {
-    return this.#load[node.index]!;
+    return (this.#charges ?? this.#charge()).load[node.index]!;
   }
 
   /** Reserved or used, whichever is more. */
@@ -77,17 +78,24 @@ export class Account extends Allocation {
     return bound === null || amount <= bound ? 0n : amount - bound;
   }
 
-  #charge(node: Node): void {
-    const { index, parent } = node;
-    if (node.kind === "namespace") {
-      const observed = this.usage?.namespaces.get(node.name);
-      const used = observed?.used.get(this.usageKey);
-      if (used !== undefined) this.#used[index] = this.#load[index] = used;
-      else if (observed !== undefined || !this.usage?.listsNamespaces) this.#known[index] = 0;
+  #charge(): Charges {
+    const { nodes } = this.tree;
+    const used = new Array<bigint>(nodes.length).fill(0n);
+    const { load, known } = this.#charges = { used, load: used.slice(), known: new Uint8Array(nodes.length).fill(1) };
+    for (let i = nodes.length - 1; i >= 0; i--) {
+      const node = nodes[i]!;
+      if (node.kind === "namespace") {
+        const observed = this.usage?.namespaces.get(node.name);
+        const amount = observed?.used.get(this.usageKey);
+        if (amount !== undefined) used[i] = load[i] = amount;
+        else if (observed !== undefined || !this.usage?.listsNamespaces) known[i] = 0;
+      }
+      const parent = node.parent?.index;
+      if (parent === undefined) continue;
+      used[parent] = plus(used[parent]!, used[i]!);
+      load[parent] = plus(load[parent]!, this.claim(node));
+      known[parent]! &= known[i]!;
     }
-    if (parent === undefined) return;
-    this.#used[parent.index] = plus(this.used(parent), this.used(node));
-    this.#load[parent.index] = plus(this.load(parent), this.claim(node));
-    this.#known[parent.index]! &= this.#known[index]!;
+    return this.#charges;
   }
 }

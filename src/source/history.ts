@@ -1,4 +1,5 @@
 import { join, resolve } from "node:path";
+import { setImmediate } from "node:timers";
 import { Failure } from "../failure.ts";
 import { fetchCommand, gitOf, requireCommit, sourceAt } from "./at_commit.ts";
 import { FALLBACK_IDENTITY, type Git } from "./git.ts";
@@ -17,9 +18,16 @@ export interface Base {
   readonly isUnchanged: (path: string) => boolean;
 }
 
-export async function openBase(workspace: Workspace, ref: string): Promise<Base> {
+/** Sets Git to work on a base, and returns while it works, so that the caller can read the head meanwhile. */
+export async function startBase(workspace: Workspace, ref: string): Promise<{ readonly opening: Promise<Base> }> {
   const git = gitOf(workspace);
-  const commit = await requireCommit(git, ref);
+  const opening = openBase(git, workspace, ref, await requireCommit(git, ref));
+  // simple-git starts its processes a turn later. A failure is met by whoever awaits `opening`.
+  await Promise.race([opening.catch(() => {}), new Promise((resolve) => setImmediate(resolve))]);
+  return { opening };
+}
+
+async function openBase(git: Git, workspace: Workspace, ref: string, commit: string): Promise<Base> {
   const [source, fork, changed] = await Promise.all([
     sourceAt(git, commit, workspace.dir),
     git.mergeBase(commit, workspace.commit ?? "HEAD"),
