@@ -13,8 +13,7 @@ const pods = (count) => ({ pods: count });
 const wanting = (count, unit = pods(1)) => [{ unit: holdings(unit), count: BigInt(count) }];
 
 /** The steps for namespaces that have been still for long, as `action hard` by namespace. */
-function stepsFor(documents, states, times = [0, 60_000]) {
-  const lender = new Lender("now", 400);
+function stepsFor(documents, states, times = [0, 60_000], lender = new Lender("now", 400)) {
   const ledger = openLedger(treeOf(documents), undefined);
   const [{ root, members }] = poolsOf(ledger);
   const borrowers = members.map((member) => {
@@ -100,6 +99,16 @@ Deno.test("leases: a quota is edited once it is still, and later if the objects 
   assert.deepEqual([at(399), at(400)], [undefined, "set 2"]);
   const inFlight = { used: pods(1), real: pods(0) };
   assert.deepEqual([at(1999, inFlight), at(2000, inFlight)], [undefined, "set 2"]);
+});
+
+Deno.test("leases: a write that may yet land is fenced by a new claim before anything is raised", () => {
+  const lender = new Lender("now", 400);
+  const steps = () => stepsFor(TWO, { a: ASKS, b: { hard: pods(2) } }, undefined, lender);
+  const about = { standing: { node: { name: "b" } }, quota: "allot.pool" };
+  lender.report({ ...about, action: "set" }, "unknown");
+  assert.deepEqual(steps(), { b: "claim 2" });
+  lender.report({ ...about, action: "claim" }, "done");
+  assert.deepEqual(steps(), { a: "set 18" });
 });
 
 Deno.test("a Room answers as an Account does, also after it has grown", () => {

@@ -26,6 +26,8 @@ export class Simulation {
   #version = 0;
   #terms = 0;
   #past = [];
+  /** The controller's work queue, which holds each quota at most once. */
+  #queued = new Set();
 
   constructor(tree, random) {
     this.ledger = openLedger(tree, undefined);
@@ -100,6 +102,7 @@ export class Simulation {
   }
 
   #recount(name) {
+    this.#queued.delete(name);
     const { spec } = this.quotas.get(name);
     const lag = this.random.int(0, 200);
     this.#put(name, {
@@ -166,7 +169,8 @@ export class Simulation {
     this.#after(this.random.int(0, timesOut ? 4000 : this.slowest), () => {
       if (this.quotas.get(name)?.version !== base?.version) return timesOut || finish("refused");
       const written = this.#put(name, changes);
-      if (changes.spec) this.#after(this.random.int(0, this.slowest), () => this.#recount(name));
+      if (changes.spec) this.#queued.add(name);
+      this.#after(this.random.int(0, this.slowest), () => this.#queued.has(name) && this.#recount(name));
       if (timesOut || leader.dead) return;
       leader.own.set(name, written);
       next(written);
