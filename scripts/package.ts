@@ -12,6 +12,15 @@ async function run(command: string, args: readonly string[], cwd: string): Promi
   return new TextDecoder().decode(stdout).trim();
 }
 
+/** CommonJS dependencies require Node's modules. Deno gives a bundle `require` only when it is one file. */
+function supplyRequire(folder: string): void {
+  const prelude = 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);\n';
+  for (const { name } of Deno.readDirSync(folder)) {
+    const code = Deno.readTextFileSync(join(folder, name));
+    if (code.includes("Dynamic require of")) Deno.writeTextFileSync(join(folder, name), prelude + code);
+  }
+}
+
 const out = resolve(Deno.args[0] ?? join(PROJECT, "dist"));
 const staging = Deno.makeTempDirSync({ prefix: "allot-package-" });
 try {
@@ -26,6 +35,7 @@ try {
     join(staging, "dist"),
   ];
   await run(Deno.execPath(), ["bundle", ...flags, "src/main.ts"], PROJECT);
+  supplyRequire(join(staging, "dist"));
   for (const path of COPIED.filter((each) => existsSync(join(PROJECT, each)))) {
     cpSync(join(PROJECT, path), join(staging, path), { recursive: true });
   }

@@ -81,6 +81,8 @@ export function fullLimits(judged: Case, percent: number): Observation[] {
     account.tree.nodes.flatMap((node) => {
       const [bound, used] = [account.bound(node), account.used(node)];
       if (bound === null || bound === 0n || used * 100n < bound * BigInt(percent)) return [];
+      // A namespace that has all of its tenant's limit would only repeat it.
+      if (node.kind === "namespace" && account.cap(node) === null && account.bound(node.parent) === bound) return [];
       return [{ account, node, bound, urgency: Number(used * 100n / bound) }];
     })
   ).sort((a, b) => b.urgency - a.urgency);

@@ -6,7 +6,7 @@ import type { Account } from "../model/account.ts";
 import { type Finding, isError } from "../model/finding.ts";
 import { isUnder, max, min } from "../model/limit.ts";
 import { roundedUp } from "../model/rounding.ts";
-import { ancestorsOf, type Node, subjectOf, subtreeOf, type TenantNode } from "../model/tree.ts";
+import { ancestorsOf, type Node, subtreeOf, type TenantNode } from "../model/tree.ts";
 import { type Setting, withBudget } from "./edit.ts";
 import { accountWith, leastThat } from "./trial.ts";
 
@@ -23,6 +23,10 @@ export interface Move {
 interface Donor {
   readonly chain: readonly Node[];
   readonly slack: bigint;
+}
+
+export function isBudgetError(finding: Finding): boolean {
+  return isError(finding) && ["overcommitted", "exceeds-available", "below-usage"].includes(finding.code);
 }
 
 export function nodeOf({ ledger: { tree } }: Assessment, { tenant, namespace }: Finding): Node {
@@ -45,12 +49,11 @@ export class MoveSearch {
     this.#asker = start.kind === "tenant" && (error.code !== "below-usage" || assessment.comparison)
       ? greediest(account, start, need, assessment.comparison)
       : undefined;
-    const errors = assessment.findings.filter((each) => isError(each) && each.resource === account.key);
-    const isRefused = (each: Node): boolean => {
-      const { tenant, namespace } = subjectOf(each);
-      return errors.some((other) => other.tenant === tenant && other.namespace === namespace);
-    };
-    this.#refused = new Set(subtreeOf(account.tree, start).filter(isRefused));
+    // What is too much for a tenant is often too much for those above it too, and one move should cure them all.
+    const involved = new Set([...subtreeOf(account.tree, start), ...ancestorsOf(start)]);
+    const refused = assessment.findings.filter((each) => isBudgetError(each) && each.resource === account.key)
+      .map((each) => nodeOf(assessment, each));
+    this.#refused = new Set(refused.filter((each) => involved.has(each) || involved.has(sourceOfLimit(account, each))));
   }
 
   /** Those that keep the change whole come first, fewest edits first. Each still has to pass the gate. */

@@ -8,11 +8,10 @@ import { headlineOf } from "../reports/groups.ts";
 import { type Edit, spell } from "./edit.ts";
 import { fullLimits, idleBudgets, type Observation } from "./fullness.ts";
 import type { SuggestionKind } from "./kinds.ts";
-import { MoveSearch, nodeOf } from "./moves.ts";
+import { isBudgetError, MoveSearch, nodeOf } from "./moves.ts";
 import { idOf, Rehearsal, whyNotEditable } from "./rehearsal.ts";
 import { editJson, type Suggestion } from "./suggestion.ts";
 
-const BUDGET_CODES: readonly string[] = ["overcommitted", "exceeds-available", "below-usage"];
 /** Each runs the whole gate at least once. */
 const MOST_MOVES = 50;
 
@@ -127,16 +126,17 @@ function suspects(open: readonly Proposal[], error: Finding, assessment: Assessm
 async function fit(from: Rehearsal): Promise<Advice> {
   const suggestions: Suggestion[] = [];
   const tried = new Set<string>();
+  const limitOf = ({ tenant, namespace, resource }: Finding): string => [tenant, namespace, resource].join(" ");
   let result = from;
   while (suggestions.length < MOST_MOVES) {
     const { assessment } = result;
     const rank = (error: Finding): number =>
       (error.resource!.startsWith("limits.") ? assessment.ledger.tree.nodes.length : 0) +
       nodeOf(assessment, error).index;
-    const [error] = result.errors.filter((each) => BUDGET_CODES.includes(each.code) && !tried.has(idOf(each)))
+    const [error] = result.errors.filter((each) => isBudgetError(each) && !tried.has(limitOf(each)))
       .sort((a, b) => rank(b) - rank(a));
     if (error === undefined) break;
-    tried.add(idOf(error));
+    tried.add(limitOf(error));
     const { tenant, namespace, resource } = error;
     const { advice, edits = [], after = result } = await cure(result, error);
     const message = `${headlineOf(error)}\n${advice}`;
@@ -154,8 +154,8 @@ interface Cure {
 
 async function cure(from: Rehearsal, error: Finding): Promise<Cure> {
   const key = error.resource!;
-  const isEcho = ({ code, resource }: Finding): boolean =>
-    BUDGET_CODES.includes(code) && resource !== key && resource === asRequest(key);
+  const isEcho = (each: Finding): boolean =>
+    isBudgetError(each) && each.resource !== key && each.resource === asRequest(key);
   let obstacle: string | undefined;
   for (const { settings: edits, isRetreat } of new MoveSearch(from.assessment, error).moves()) {
     const problem = edits.map(whyNotEditable).find(Boolean);

@@ -1,4 +1,5 @@
 import { Argument, type Command } from "commander";
+import { readBuiltIn } from "../builtin.ts";
 import { examples } from "./options.ts";
 import { stdout } from "./terminal.ts";
 
@@ -7,9 +8,9 @@ export function addCompletion(program: Command): void {
     .addArgument(new Argument("<SHELL>").choices(["bash", "zsh", "fish"]))
     .addHelpText("after", examples("source <(allot completion bash)", "allot completion fish | source"))
     .action(async (shell: string) => {
-      (await import("@bomb.sh/tab")).script(shell, "allot", "allot");
-      // The script asks bash for file names only where this option is on to begin with.
-      if (shell === "bash") stdout.write("complete -o default -F __allot_complete allot\n");
+      // The library's script for bash needs the bash-completion package, and completes no path.
+      if (shell === "bash") stdout.write(readBuiltIn("templates/completion/allot.bash"));
+      else (await import("@bomb.sh/tab")).script(shell, "allot", "allot");
     });
   // What those scripts call, with the words so far.
   program.command("complete", { hidden: true }).argument("[WORD...]").action(async (words: string[]) => {

@@ -1,0 +1,41 @@
+import assert from "node:assert/strict";
+import { MAIN, run } from "../support/allot.ts";
+import { Folder, tenants } from "../support/folder.ts";
+import { program, testWith } from "../support/programs.ts";
+
+const FILES = tenants({ payments: { budget: { pods: 1 }, namespaces: ["payments-prod"] } });
+
+Deno.test("completion knows commands, flags, choices and names, and leaves paths to the shell", async () => {
+  using folder = new Folder(FILES);
+  const cases: Record<string, string> = {
+    "re": "render report :4",
+    "comp": "completion :4",
+    "check --no": "--no-snapshot --no-base --now :4",
+    "check --format g": "github gitlab :4",
+    "suggest --only f": "fit full :4",
+    "schema s": "settings :4",
+    "explain --now 2027-01-01 pay": "payments payments-prod :4",
+    "explain payments ": "pods :4",
+    "check ": ":0",
+    "import a b": ":0",
+    "render --out ": ":0",
+    "check --base ": ":4",
+  };
+  for (const [line, expected] of Object.entries(cases)) {
+    const { stdout } = await folder.allot(["complete", "--", ...line.split(" ")]);
+    assert.equal(stdout.trim().split("\n").map((each) => each.split("\t")[0]).join(" "), expected, line);
+  }
+});
+
+testWith(["bash"], "bash completes with the script alone", async () => {
+  using folder = new Folder({
+    ...FILES,
+    "bin/allot": `#!/bin/sh\nexec "${Deno.execPath()}" run -A -q "${MAIN}" "$@"\n`,
+  });
+  Deno.chmodSync(folder.at("bin/allot"), 0o755);
+  const script = `PATH="$PWD/bin:$PATH"; source <(allot completion bash); source <(allot completion bash)
+    COMP_WORDS=(allot explain payments-); COMP_CWORD=2; __allot_complete; echo "\${COMPREPLY[@]}"; complete -p allot`;
+  const { stdout, stderr } = await run(program("bash"), ["--norc", "-c", script], { cwd: folder.path });
+  assert.equal(stdout, "payments-prod\ncomplete -F __allot_complete allot\n", stderr);
+  assert.doesNotMatch(stderr, /readonly|not found/);
+});

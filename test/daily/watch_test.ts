@@ -1,0 +1,50 @@
+import assert from "node:assert/strict";
+import { MAIN } from "../support/allot.ts";
+import { Daemon } from "../support/daemon.ts";
+import { eventually } from "../support/eventually.ts";
+import { type Files, Folder, snapshot, tenants } from "../support/folder.ts";
+
+Deno.test("render --watch follows edits, new files and the snapshot, and outlives mistakes", async () => {
+  using folder = new Folder({
+    ...tenants({ acme: { budget: { pods: 10 }, namespaces: ["web"] } }),
+    "allot.yaml": { snapshot: "usage.json", output: "rendered" },
+    "usage.json": snapshot({ web: { pods: 1 } }),
+  });
+  using logs = new Folder();
+  await using watching = new Daemon(
+    Deno.execPath(),
+    ["run", "-A", MAIN, "render", folder.path, "--watch"],
+    logs.at("log"),
+  );
+  const after = async (files: Files, expected: RegExp): Promise<void> => {
+    const from = Object.keys(files).length === 0 ? 0 : watching.log.length;
+    // As editors save: no run sees half a file.
+    for (const [file, content] of Object.entries(files)) {
+      Deno.mkdirSync(folder.at(file, ".."), { recursive: true });
+      Deno.renameSync(logs.write({ next: content }).at("next"), folder.at(file));
+    }
+    await eventually(() => assert.match(watching.log.slice(from), expected));
+  };
+  const quota = (): string => folder.read("rendered/namespaces/web.yaml");
+
+  await after({}, /\d rendered; watching/);
+  await after(tenants({ acme: { budget: { pods: 20 }, namespaces: ["web"] } }), /web +pods +10 +→ +20[^]*watching/);
+  assert.match(quota(), /pods: "20"/);
+  await after({ "tenants/new/team.yaml": "kind: Tenant\nspec: [" }, /error invalid[^]*not rendered; watching/);
+  assert.match(quota(), /pods: "20"/);
+  await after(
+    tenants({ team: { parent: "acme", budget: { pods: 5 } } }, "tenants/new"),
+    /web +pods +20 +→ +15[^]*watching/,
+  );
+  await after({ "usage.json": "{" }, /allot: snapshot usage.json[^]*not rendered; watching/);
+  await after({ "usage.json": snapshot({ web: { pods: 16 } }) }, /below-usage[^]*not rendered; watching/);
+  // Its own output started no run.
+  assert.equal(watching.log.match(/watching/g)!.length, 6);
+});
+
+Deno.test("render --watch refuses what cannot change", async () => {
+  using folder = new Folder();
+  for (const args of [["--ref", "main"], ["nowhere"]]) {
+    assert.equal((await folder.allot(["render", "--watch", ...args])).code, 2);
+  }
+});

@@ -1,0 +1,129 @@
+/** Runs the table in docs/install.md. */
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { namespace, quota, stream } from "../import/objects.ts";
+import { MAIN, PROJECT, run } from "../support/allot.ts";
+import { clusterTest } from "../support/control_plane.ts";
+import { Daemon } from "../support/daemon.ts";
+import { eventually } from "../support/eventually.ts";
+import { Folder, tenants } from "../support/folder.ts";
+
+const TABLE = Deno.readTextFileSync(join(PROJECT, "docs", "install.md")).split("| command | flags |")[1]!.split(
+  "\n\n",
+)[0]!;
+const ROWS = TABLE.split("\n").slice(2).flatMap((line) => {
+  const [commands, flags] = line.split("|").slice(1).map((cell) =>
+    [...cell.matchAll(/`(.*?)`/g)].map(([, text]) => text!)
+  );
+  return commands!.map((command, i) => ({ command, flags: flags![0]?.split(" ") ?? [], isFirst: i === 0 }));
+});
+const REFUSED = /Requires \w+ access|NotCapable/;
+
+const reachesCluster = ({ command }: { command: string }): boolean => command === "snapshot" || command === "watch";
+
+function commandLine(flags: string[], command: string, values: Record<string, string>): string[] {
+  const filled = (word: string): string => word.replace(/\$?\b[A-Z_]{3,}\b/g, (name) => values[name] ?? name);
+  return ["run", "--quiet", "--no-prompt", ...flags.map(filled), MAIN, ...command.split(" ").map(filled)];
+}
+
+Deno.test("every command is in the table", async () => {
+  const { createProgram } = await import("../../src/cli/program.ts");
+  const program = createProgram();
+  const names = program.createHelp().visibleCommands(program).map((each) => each.name()).filter((name) =>
+    name !== "help"
+  );
+  assert.deepEqual(new Set(ROWS.map(({ command }) => command.split(" ")[0])), new Set(names));
+});
+
+Deno.test("each command runs with its flags, and with no fewer", async (t) => {
+  for (const { command, flags, isFirst } of ROWS.filter((row) => !reachesCluster(row))) {
+    const attempt = async (given: string[]) => {
+      // The expired grant gives a finding with a line, and something for suggest to write.
+      const grants = [{ add: { pods: 1 }, until: "2020-01-01" }];
+      using repository = new Folder({
+        "old/all.yaml": stream(namespace("a"), quota("a/q", { pods: 1 })),
+        "old/x.yaml": "[",
+      });
+      using outside = new Folder({ "tmp/.keep": "" });
+      await repository.commit(tenants({ acme: { budget: { pods: 9 }, grants, namespaces: ["web"] } }));
+      if (command.startsWith("publish")) {
+        await outside.git("clone", "-q", "--bare", repository.path, "origin.git");
+        await repository.git("remote", "add", "origin", outside.at("origin.git"));
+      }
+      const env = { TMPDIR: outside.at("tmp"), GITHUB_STEP_SUMMARY: outside.at("summary.md") };
+      const values = {
+        $ALLOT: PROJECT,
+        $TMPDIR: env.TMPDIR,
+        $GITHUB_STEP_SUMMARY: env.GITHUB_STEP_SUMMARY,
+        NAME: "web",
+        OUT: "new",
+        PATH: "old",
+        REF: "main",
+        BRANCH: "rendered",
+        URL: `file://${repository.path}`,
+      };
+      const outcome = await run(Deno.execPath(), commandLine(given, command, values), { cwd: repository.path, env });
+      return { ...outcome, hasSummary: "summary.md" in outside.contents() };
+    };
+    await t.step(command, async () => {
+      const { code, stderr, hasSummary } = await attempt(flags);
+      assert.equal(code, 0, stderr);
+      for (const flag of isFirst ? flags : []) {
+        const fewer = await attempt(flags.filter((other) => other !== flag));
+        // What --ignore-env hides is not refused: the summary is just not written.
+        if (flag === "--allow-env=GITHUB_STEP_SUMMARY") assert.deepEqual([hasSummary, fewer.hasSummary], [true, false]);
+        else assert.match(fewer.stderr, REFUSED, `${command} without ${flag}`);
+      }
+    });
+  }
+});
+
+clusterTest("snapshot and watch run with their flags, and with no fewer", async (cluster, t) => {
+  using folder = new Folder();
+  const crds = await folder.allot(["install", "--crds"]);
+  assert.equal((await cluster.kubectl(["apply", "-f", "-"], { input: crds.stdout })).code, 0);
+  const values = {
+    $ALLOT: PROJECT,
+    $KUBECONFIG: `${cluster.kubeconfig},${cluster.caFile}`,
+    SERVER: new URL(cluster.server).host,
+  };
+  const env = { KUBECONFIG: cluster.kubeconfig };
+  const [snapshot, watch] = ROWS.filter(reachesCluster);
+
+  await t.step("snapshot", async () => {
+    const attempt = (flags: string[]) =>
+      run(Deno.execPath(), commandLine(flags, "snapshot", values), { cwd: folder.path, env });
+    const { stdout, stderr } = await attempt(snapshot!.flags);
+    assert.match(stdout, /"kube-system"/, stderr);
+    for (const flag of snapshot!.flags) {
+      assert.match(
+        (await attempt(snapshot!.flags.filter((other) => other !== flag))).stderr,
+        REFUSED,
+        `without ${flag}`,
+      );
+    }
+  });
+
+  await t.step("watch", async () => {
+    const start = (flags: string[], log: string) =>
+      new Daemon(Deno.execPath(), commandLine(flags, "watch --lease-namespace default", values), folder.at(log), env);
+    for (const [i, flag] of watch!.flags.entries()) {
+      await using fewer = start(watch!.flags.filter((other) => other !== flag), `${i}.log`);
+      await eventually(() => assert.match(fewer.log, REFUSED, `without ${flag}`));
+    }
+    await using watcher = start(watch!.flags, "watch.log");
+    const tenant = stream({ apiVersion: "allot.dev/v1alpha1", kind: "Tenant", metadata: { name: "acme" }, spec: {} });
+    await eventually(async () => {
+      await cluster.kubectl(["apply", "-f", "-"], { input: tenant });
+      const { stdout } = await cluster.kubectl([
+        "get",
+        "tenants.allot.dev",
+        "acme",
+        "-o",
+        "jsonpath={.status.observedGeneration}",
+      ]);
+      assert.equal(stdout, "1", watcher.log);
+    });
+    assert.doesNotMatch(watcher.log, REFUSED);
+  });
+});
