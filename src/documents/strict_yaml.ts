@@ -24,7 +24,9 @@ export function readStrictly(text: string): unknown[] | SyntaxProblem {
   const values: unknown[] = [];
   for (const document of parseTrees(text)) {
     const [error] = document.errors;
-    const problem = error === undefined ? typeScalars(document) : { message: advise(error), offset: error.pos[0] };
+    const problem = error === undefined
+      ? typeScalars(document)
+      : pasted(text) ?? { message: advise(error), offset: error.pos[0] };
     if (problem !== undefined) return problem;
     try {
       values.push(document.toJS({ maxAliasCount: MAX_ALIASES }));
@@ -80,6 +82,16 @@ function typeScalars(document: Document.Parsed): SyntaxProblem | undefined {
     },
   });
   return problem;
+}
+
+/** What comes along when YAML is pasted from a page or a chat, and is the likely cause of a syntax error. */
+function pasted(text: string): SyntaxProblem | undefined {
+  const fence = text.search(/^```/m);
+  if (fence >= 0) return { message: "this is a Markdown fence: remove it, and the one that closes it", offset: fence };
+  const space = text.search(/(?<=^ {0,80}|[:-])\u00a0/m);
+  return space < 0
+    ? undefined
+    : { message: "this is a non-breaking space: replace it with a plain one", offset: space };
 }
 
 function advise({ code, message }: YAMLError): string {

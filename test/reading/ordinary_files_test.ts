@@ -133,6 +133,8 @@ for (const [name, usage] of Object.entries(SNAPSHOTS)) {
 /** Each: what to replace, with what, the line that is blamed and what is said. */
 const NEAR_MISSES = {
   "a tab": ["    pods", "\tpods", 8, /tab.*use spaces/],
+  "a non-breaking space": ["kind: ", "kind:\u00a0", 2, /non-breaking space/],
+  "a Markdown fence": [/^/, "```yaml\n", 1, /Markdown fence/],
   "16GB": ["9007199254740993", "16GB", 9, /write 16Gi/],
   "16 Gi": ["9007199254740993", "16 Gi", 9, /write 16Gi/],
   "1,5": ["1.50", "1,5", 7, /write 1.5/],
