@@ -41,7 +41,7 @@ Deno.test("any estate with one quota a scope is carried over whole", async () =>
         assert.equal(namespaces, members.length + 1);
       },
     ),
-    RUNS,
+    { ...RUNS, endOnFailure: true },
   );
 });
 
@@ -94,6 +94,6 @@ Deno.test("whatever is in the fields of a known kind, the result renders", async
     fc.asyncProperty(fc.array(object, { minLength: 3, maxLength: 10 }), async (objects) => {
       assert.ok((await importOf(objects, 10_000n)).namespaces >= 1);
     }),
-    RUNS,
+    { ...RUNS, endOnFailure: true },
   );
 });

@@ -61,7 +61,7 @@ export function selectorIn(value: unknown, source: Item, { remarks }: Estate): S
   const { matchLabels, matchExpressions } = asMapping(value);
   const terms = asList(matchExpressions).map(asMapping).map(({ key, operator, values }) => ({
     key: nameIn(key),
-    operator: operator as LabelRequirement["operator"],
+    operator: nameIn(operator) as LabelRequirement["operator"],
     values: asList(values).map(nameIn),
   }));
   const problems: Finding[] = [];

@@ -1,4 +1,6 @@
+import { readDeclaration } from "../../declarations/read_declaration.ts";
 import { asLabels, asList, asMapping, type Mapping } from "../../documents/value.ts";
+import type { Finding } from "../../model/finding.ts";
 import { isEmptySelector } from "../../model/selector.ts";
 import type { Estate } from "../estate.ts";
 import { documentOf } from "../files.ts";
@@ -16,11 +18,15 @@ export function classesOfSidero(estate: Estate): Mapping[] {
     if (name !== item.name) estate.remarks.note("renamed", `${item.title} is the CapacityClass ${name}`);
     estate.remarks.todo("classes", "a CapacityClass limits nothing until a tenant names it under capacity");
     const qualifiers = qualifiersOf(item);
-    return [documentOf("CapacityClass", name, {
+    const document = documentOf("CapacityClass", name, {
       source: "Server",
       selector: isEmptySelector(selector) ? undefined : selector,
       qualifiers: qualifiers.length === 0 ? undefined : qualifiers,
-    })];
+    });
+    const problems: Finding[] = [];
+    readDeclaration(document, item.place, problems);
+    if (problems[0] === undefined) return [document];
+    return estate.remarks.lost("peer", `${item.title} is left out: ${problems[0].message}`, item.place) ?? [];
   });
 }
 
