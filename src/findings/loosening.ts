@@ -39,7 +39,8 @@ function* largerAmounts(tenant: TenantNode, old: TenantNode, comparison: Compari
   for (const after of comparison.head.accounts.values()) {
     const { key } = after;
     const before = comparison.accountBefore(after);
-    const [was, is] = [before?.floor(old) ?? 0n, after.floor(tenant)];
+    // Promises past a budget are `overcommitted`, and reserve nothing more.
+    const [was, is] = [before?.floor(old) ?? 0n, tenant.budget.get(key)?.value ?? after.floor(tenant)];
     const isSaid = before !== undefined && before.cap(old) === was && after.cap(tenant) === is;
     const takesFromOthers = tenant.parent !== undefined && after.limit(tenant.parent) !== null;
     if (is <= was || isSaid || !(takesFromOthers || old.budget.has(key))) continue;

@@ -88,8 +88,8 @@ function tooLong(): Error {
 /** Handlebars parses and compiles by recursion, and in quadratic time. */
 function refuseDeepNesting(text: string): void {
   let depth = 0;
-  for (const [mark] of text.matchAll(/\{\{~?[#/]/g)) {
-    depth += mark.endsWith("#") ? 1 : -1;
+  for (const [mark] of text.matchAll(/\{\{~?([#/]|\^(?!\s*~?\}))/g)) {
+    depth += mark.endsWith("/") ? -1 : 1;
     if (depth > LIMITS.depth) throw new Error(`blocks may nest at most ${LIMITS.depth} deep`);
   }
 }

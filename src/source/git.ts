@@ -45,7 +45,9 @@ export class Git {
     } catch (error) {
       throw new Failure(`cannot run git: ${redact(reasonOf(error))}`);
     }
-    if (result === undefined || result.code < 0) throw new Failure("cannot run git: is it installed and on PATH?");
+    if (result === undefined || result.code < 0 || result.stderr.startsWith("Error: spawn ")) {
+      throw new Failure("cannot run git: is it installed and on PATH?");
+    }
     return result;
   }
 

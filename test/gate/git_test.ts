@@ -123,3 +123,22 @@ Deno.test("links and sources stay inside the repository, on disk and at a commit
     "tenants/secret.yaml",
   ]]);
 });
+
+Deno.test("Git gets the user's own settings, but not a hook's repository, and its absence is named", async () => {
+  using repo = new Folder();
+  await repo.commit(withPods(1));
+  const env = {
+    EDITOR: "vi",
+    GIT_ASKPASS: "true",
+    GIT_SSH_COMMAND: "ssh -i key",
+    GIT_CONFIG_COUNT: "2",
+    GIT_CONFIG_KEY_0: "credential.helper",
+    GIT_CONFIG_VALUE_0: "!true",
+    GIT_CONFIG_KEY_1: `url.file://${repo.path}.insteadOf`,
+    GIT_CONFIG_VALUE_1: "file:///alias",
+    GIT_DIR: "/nowhere",
+  };
+  assert.equal(podsOf(await allot(["render", `file:///alias//${DIR}`], { env })), 1);
+  const { code, stderr } = await repo.allot(["check", DIR, "--base", "HEAD"], { env: { PATH: repo.path } });
+  assert.deepEqual([code, stderr], [2, "allot: cannot run git: is it installed and on PATH?\n"]);
+});
