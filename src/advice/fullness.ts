@@ -40,13 +40,13 @@ export function idleBudgets(judged: Case, percent: number): Observation[] {
       node.parent !== undefined && account.isKnown(node) &&
       account.load(node) * 100n < account.budget(node) * BigInt(percent)
     );
-    const largest = tree.nodes.reduce((most, node) => max(most, account.budget(node)), 1n);
+    const whole = tree.roots.reduce((sum, root) => sum + account.floor(root), 1n);
     return [...trimmed(account, idle)].map(([node, value]) => {
       const [budget, load] = [account.budget(node), account.load(node)];
       const verb = load === account.used(node) ? "uses" : "uses or has promised";
       const message = `${labelOf(node)} reserves ${spell(key, budget)} ${key} and ${verb} ${formatAmount(key, load)}`;
       const settings = withBudget(account, node, value);
-      return { node, key, message, settings, urgency: Number(budget - value) / Number(largest) };
+      return { node, key, message, settings, urgency: Number(budget - value) / Number(whole) };
     });
   });
 }
@@ -63,8 +63,11 @@ function trimmed(account: Account, nodes: readonly Node[]): Map<Node, bigint> {
   for (let isSettled = false; !isSettled;) {
     for (const [node, value] of budgets) if (value * 10n > account.budget(node) * 9n) budgets.delete(node);
     const trial = accountWith(account, [...budgets].flatMap(([node, value]) => withBudget(account, node, value)));
-    const isCrowded = (node: Node): boolean =>
-      isUnder(trial.limit(node), account.limit(node)) && isUnder(trial.bound(node), account.used(node) * 5n / 4n);
+    const isCrowded = (node: Node): boolean => {
+      const [before, after] = [account.limit(node), trial.limit(node)];
+      const isShut = after === 0n && node.kind === "namespace";
+      return isUnder(after, before) && (isShut || isUnder(trial.bound(node), account.used(node) * 5n / 4n));
+    };
     isSettled = true;
     for (const [node, value] of budgets) {
       if (!subtreeOf(tree, node).some(isCrowded)) continue;

@@ -4,25 +4,17 @@ import { BudgetSearch, excessBefore, EXCESSES } from "../findings/most_that_fits
 import type { Assessment } from "../gate/assess.ts";
 import type { Account } from "../model/account.ts";
 import { type Finding, isError } from "../model/finding.ts";
-import { isUnder, max, min } from "../model/limit.ts";
+import { isUnder, max } from "../model/limit.ts";
 import { roundedUp } from "../model/rounding.ts";
-import { ancestorsOf, type Node, subtreeOf, type TenantNode } from "../model/tree.ts";
+import { ancestorsOf, type Node, subtreeOf } from "../model/tree.ts";
+import { Donors } from "./donors.ts";
 import { type Setting, withBudget } from "./edit.ts";
 import { accountWith, leastThat } from "./trial.ts";
-
-/** Each donor costs a search, so only those that seem to have most are asked. */
-const DONORS_ASKED = 8;
 
 export interface Move {
   readonly settings: readonly Setting[];
   /** It gives up part of what was asked for. */
   readonly isRetreat: boolean;
-}
-
-/** A budget that has something to give, with those above it that must pass that on. */
-interface Donor {
-  readonly chain: readonly Node[];
-  readonly slack: bigint;
 }
 
 export function isBudgetError(finding: Finding): boolean {
@@ -40,6 +32,7 @@ export class MoveSearch {
   /** The node that asks for too much, if one does. */
   readonly #asker: Node | undefined;
   readonly #refused: ReadonlySet<Node>;
+  readonly #donors: Donors;
 
   constructor(private readonly assessment: Assessment, private readonly error: Finding) {
     const account = this.#account = assessment.ledger.accounts.get(error.resource!)!;
@@ -54,6 +47,9 @@ export class MoveSearch {
     const refused = assessment.findings.filter((each) => isBudgetError(each) && each.resource === account.key)
       .map((each) => nodeOf(assessment, each));
     this.#refused = new Set(refused.filter((each) => involved.has(each) || involved.has(sourceOfLimit(account, each))));
+    // Nothing is taken from the branch that is in need, or from what the change has raised.
+    const needy = new Set([this.#asker ?? start, node].flatMap((each) => [each, ...ancestorsOf(each)]));
+    this.#donors = new Donors(account, (each) => !needy.has(each) && !this.#wasRaised(each));
   }
 
   /** Those that keep the change whole come first, fewest edits first. Each still has to pass the gate. */
@@ -84,7 +80,7 @@ export class MoveSearch {
       const raise = this.#account.cap(level) === null ? undefined : this.#raise(level, raised, round);
       if (raise === undefined || raise.amount === 0n) continue;
       if (level.kind === "tenant") {
-        for (const gifts of this.#gifts(level, raise.amount)) taken.push([...raised, ...gifts]);
+        for (const gifts of this.#donors.gifts(level, raise.amount)) taken.push([...raised, ...gifts]);
       }
       if (this.#wasLowered(level) || (level.parent === undefined && level.kind === "tenant")) return yield* taken;
       raised.push(...raise.settings);
@@ -115,53 +111,6 @@ export class MoveSearch {
       BigInt(beneath.reduce((sum, { weight }) => sum + weight, 0));
     const amount = leastThat(key, most, (amount) => this.#holds([...earlier, ...raisedBy(amount)], beneath));
     return amount === undefined ? undefined : { amount: round(amount), settings: raisedBy(round(amount)) };
-  }
-
-  /** Ways to free `amount` beneath a level: from one donor, or from as few as it takes. */
-  *#gifts(level: TenantNode, amount: bigint): Generator<Setting[]> {
-    const account = this.#account;
-    const lower = ({ chain }: Donor, by: bigint): Setting[] =>
-      chain.flatMap((node) => withBudget(account, node, account.budget(node) - by));
-    const donors = this.#donors(level);
-    for (const donor of donors) if (donor.slack >= amount) yield lower(donor, amount);
-    const settings: Setting[] = [];
-    let lacking = amount;
-    for (const donor of donors) {
-      if (lacking === 0n || settings.some(({ node }) => donor.chain.includes(node))) continue;
-      settings.push(...lower(donor, min(lacking, donor.slack)));
-      lacking -= min(lacking, donor.slack);
-    }
-    if (lacking === 0n && donors[0]!.slack < amount) yield settings;
-  }
-
-  /** The most to spare first. Nothing is taken from the branch that is in need, or from what the change has raised. */
-  #donors(level: TenantNode): Donor[] {
-    const account = this.#account;
-    const needy = [this.#asker, this.#start, nodeOf(this.assessment, this.error)]
-      .flatMap((node) => node ? [node, ...ancestorsOf(node)] : []);
-    const idle = (node: Node): bigint => account.budget(node) - max(account.promised(node), account.load(node));
-    const chainOf = (node: Node): Node[] =>
-      [node, ...ancestorsOf(node)].filter((each) => each.index > level.index && account.budget(each) > 0n);
-    return subtreeOf(account.tree, level).slice(1)
-      .filter((node) =>
-        idle(node) > 0n && chainOf(node).every((each) => !needy.includes(each) && !this.#wasRaised(each))
-      )
-      .sort((a, b) => Number(idle(b) - idle(a))).slice(0, DONORS_ASKED)
-      .map((node) => ({ chain: chainOf(node), slack: this.#slackOf(node) }))
-      .filter(({ slack }) => slack > 0n).sort((a, b) => Number(b.slack - a.slack));
-  }
-
-  /** What a budget can lose with no limit beneath it falling under its usage, or falling at all where that is unknown. */
-  #slackOf(node: Node): bigint {
-    const account = this.#account;
-    const beneath = subtreeOf(account.tree, node);
-    const blind = beneath.filter((each) => each.kind === "namespace" && !account.isKnown(each));
-    const least = leastThat(account.key, account.budget(node), (budget) => {
-      const trial = accountWith(account, withBudget(account, node, budget));
-      return beneath.every((each) => EXCESSES.every((excess) => trial[excess](each) <= account[excess](each))) &&
-        blind.every((each) => !isUnder(trial.limit(each), account.limit(each)));
-    });
-    return account.budget(node) - least!;
   }
 
   /** Whether what was refused is cured among these nodes, and nothing else is worse. */

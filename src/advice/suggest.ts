@@ -6,14 +6,12 @@ import type { Place } from "../model/place.ts";
 import { ancestorsOf, labelOf, type Node, subjectOf } from "../model/tree.ts";
 import { headlineOf } from "../reports/groups.ts";
 import { type Edit, spell } from "./edit.ts";
+import { fit } from "./fit.ts";
 import { fullLimits, idleBudgets, type Observation } from "./fullness.ts";
 import type { SuggestionKind } from "./kinds.ts";
-import { isBudgetError, MoveSearch, nodeOf } from "./moves.ts";
-import { idOf, Rehearsal, whyNotEditable } from "./rehearsal.ts";
-import { editJson, type Suggestion } from "./suggestion.ts";
-
-/** Each runs the whole gate at least once. */
-const MOST_MOVES = 50;
+import { nodeOf } from "./moves.ts";
+import { Rehearsal, whyNotEditable } from "./rehearsal.ts";
+import { type Advice, editJson, type Suggestion } from "./suggestion.ts";
 
 export interface SuggestOptions {
   /** What to look for. */
@@ -23,11 +21,6 @@ export interface SuggestOptions {
   /** Percentages. */
   readonly idle: number;
   readonly full: number;
-}
-
-export interface Advice {
-  readonly suggestions: readonly Suggestion[];
-  readonly result: Rehearsal;
 }
 
 /** A suggestion before the gate has been asked about its edits. */
@@ -120,55 +113,4 @@ function suspects(open: readonly Proposal[], error: Finding, assessment: Assessm
     if (beneath.length > 0) return beneath.slice(beneath.length >> 1);
   }
   return open;
-}
-
-/** Cures one budget error after another, the deepest first. A limit goes before the request that a ratio derives. */
-async function fit(from: Rehearsal): Promise<Advice> {
-  const suggestions: Suggestion[] = [];
-  const tried = new Set<string>();
-  const limitOf = ({ tenant, namespace, resource }: Finding): string => [tenant, namespace, resource].join(" ");
-  let result = from;
-  while (suggestions.length < MOST_MOVES) {
-    const { assessment } = result;
-    const rank = (error: Finding): number =>
-      (error.resource!.startsWith("limits.") ? assessment.ledger.tree.nodes.length : 0) +
-      nodeOf(assessment, error).index;
-    const [error] = result.errors.filter((each) => isBudgetError(each) && !tried.has(limitOf(each)))
-      .sort((a, b) => rank(b) - rank(a));
-    if (error === undefined) break;
-    tried.add(limitOf(error));
-    const { tenant, namespace, resource } = error;
-    const { advice, edits = [], after = result } = await cure(result, error);
-    const message = `${headlineOf(error)}\n${advice}`;
-    suggestions.push({ kind: "fit", message, tenant, namespace, resource, edits: edits.map(editJson) });
-    result = after;
-  }
-  return { suggestions, result };
-}
-
-interface Cure {
-  readonly advice: string;
-  readonly edits?: readonly Edit[];
-  readonly after?: Rehearsal;
-}
-
-async function cure(from: Rehearsal, error: Finding): Promise<Cure> {
-  const key = error.resource!;
-  const isEcho = (each: Finding): boolean =>
-    isBudgetError(each) && each.resource !== key && each.resource === asRequest(key);
-  let obstacle: string | undefined;
-  for (const { settings: edits, isRetreat } of new MoveSearch(from.assessment, error).moves()) {
-    const problem = edits.map(whyNotEditable).find(Boolean);
-    const after = problem === undefined ? await from.with(edits) : undefined;
-    const worse = after?.worseThan(from).find((each) => !isEcho(each));
-    if (after !== undefined && worse === undefined && !after.errors.some((each) => idOf(each) === idOf(error))) {
-      return {
-        advice: isRetreat ? "no move makes room for all of it; this much fits:" : "this makes room:",
-        edits,
-        after,
-      };
-    }
-    obstacle ??= problem ?? (worse && `the nearest would fail ${worse.code}: ${headlineOf(worse)}`);
-  }
-  return { advice: `no move within the root's limit makes it fit${obstacle === undefined ? "" : `; ${obstacle}`}` };
 }

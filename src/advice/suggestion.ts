@@ -1,9 +1,10 @@
-/** What `suggest` says. The fields are public, as its JSON. */
+/** What `suggest` says. The fields of a suggestion are public, as its JSON. */
 import { placeOf } from "../findings/blame.ts";
 import type { Position } from "../model/place.ts";
 import { subjectOf } from "../model/tree.ts";
 import { type Edit, isSetting, spell } from "./edit.ts";
 import type { SuggestionKind } from "./kinds.ts";
+import type { Rehearsal } from "./rehearsal.ts";
 
 export interface EditJson extends Partial<Position> {
   readonly action: "set" | "remove";
@@ -25,6 +26,12 @@ export interface Suggestion {
   readonly resource?: string;
   /** Empty where it takes a person's decision. */
   readonly edits: readonly EditJson[];
+}
+
+/** Suggestions, and the repository with their edits made. */
+export interface Advice {
+  readonly suggestions: readonly Suggestion[];
+  readonly result: Rehearsal;
 }
 
 export function editJson(edit: Edit): EditJson {

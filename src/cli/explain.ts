@@ -20,8 +20,9 @@ export function addExplain(program: Command): void {
     .addOption(formatOption("text", "json"))
     .addHelpText("after", examples("allot explain payments-prod cpu", "allot explain payments clusters/prod"))
     .action(async (name: string, key: string | undefined, dir: string, flags: ExplainFlags) => {
-      const skipsKey = command.args.length === 2 && isDeclarations(key!);
-      Deno.exitCode = await (skipsKey ? run(name, undefined, key!, flags) : run(name, key, dir, flags));
+      // KEY may be left out, or follow DIR.
+      const isDirSecond = key !== undefined && isDeclarations(key);
+      Deno.exitCode = await (isDirSecond ? run(name, command.args[2], key, flags) : run(name, key, dir, flags));
     });
 }
 
@@ -42,7 +43,9 @@ async function run(name: string, written: string | undefined, dir: string, flags
     import("../reports/explain_text.ts"),
     import("../reports/text.ts"),
   ]);
-  if (/[./]/.test(name) && isDeclarations(name)) throw new Failure(`DIR comes last: allot explain NAME [KEY] ${name}`);
+  if (/[./]/.test(name) && isDeclarations(name)) {
+    throw new Failure(`NAME comes first: allot explain NAME [KEY] ${name}`);
+  }
   using workspace = await openWorkspace({ ...flags, dir });
   const assessment = await assess(workspace, flags);
   const { ledger: { tree, accounts }, findings, isWhole, ok } = assessment;

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { KINDS, type SuggestionKind } from "../advice/kinds.ts";
-import type { Advice } from "../advice/suggest.ts";
+import type { Advice } from "../advice/suggestion.ts";
 import { Failure } from "../failure.ts";
 import { countOf } from "../findings/wording.ts";
 import type { Assessment } from "../gate/assess.ts";

@@ -2,7 +2,7 @@
 import type { Amount, Amounts, Deadline, Member, Profile, Waiver } from "../model/declared.ts";
 import { type Finding, finding, type FindingDetails } from "../model/finding.ts";
 import { canonicalKey, measureOf, resourceOf, scopeOf, whyUnenforced } from "../model/key.ts";
-import { formatDecimal, ONE } from "../model/quantity.ts";
+import { formatDecimal, ONE, type Quantity } from "../model/quantity.ts";
 import { fitInScope, type Scope, scopeFor } from "../model/scope.ts";
 import type { Case } from "./case.ts";
 
@@ -67,7 +67,7 @@ export function declarationFindings({ ledger, settings, now }: Case): Finding[] 
   return findings;
 }
 
-function whySuspicious(key: string, { value, text }: Amount): string | undefined {
+export function whySuspicious(key: string, { value, text }: Quantity): string | undefined {
   const measure = measureOf(key);
   if (measure === "cpu" && value >= MILLION) {
     return `${text} ${key} is ${value / ONE} cores\nCPU is counted in cores, or in thousandths with m: 2, 500m`;

@@ -17,7 +17,7 @@ import { addPeers, isPeersCopy } from "./peers/mod.ts";
 import { classesOfSidero } from "./peers/sidero.ts";
 import { findProfiles } from "./profiles.ts";
 import { isProviders, settleProtection } from "./protection.ts";
-import type { Remark, Remarks } from "./remarks.ts";
+import { type Remark, type Remarks, remarkText } from "./remarks.ts";
 import { quantityIn } from "./totals.ts";
 import { asMapping } from "../documents/value.ts";
 
@@ -46,22 +46,18 @@ export async function importEstate(
   remarks: Remarks,
 ): Promise<Imported> {
   const estate = new Estate(items, remarks);
-  let outline = outlineOf(estate, options);
-  const { drafts, members, settings } = outline;
+  const outline = explained(remarks, () => outlineOf(estate, options));
+  const { drafts, profiles, settings } = outline;
   const usage = usageIn(estate);
 
-  // The first verdict is reached without profiles, so that each finding names its namespace.
   let verdict = await judge(filesOf(outline), usage);
   const released = releaseOvercommitted(verdict, drafts, remarks);
-  if (options.budgets !== undefined) proposeBudgets(verdict, drafts, options.budgets, remarks);
+  if (options.budgets !== undefined && verdict.isWhole) proposeBudgets(verdict, drafts, options.budgets, remarks);
   if (released || options.budgets !== undefined) verdict = await judge(filesOf(outline), usage);
-  const waivers = addWaivers(verdict, drafts, remarks);
-  // A tenant's waiver does not reach into a Profile.
-  const odd = new Set(verdict.findings.filter(({ code }) => code === "suspicious-quantity").map((it) => it.namespace));
-  const profiles = findProfiles([...members.values()].flat().filter(({ name }) => !odd.has(name)));
-  outline = { ...outline, profiles, settings: { ...settings, waivers: waivers.length > 0 ? waivers : undefined } };
+  const general = addWaivers(verdict, drafts, remarks);
+  const waivers = general.length > 0 ? general : undefined;
 
-  const files = withEditorSchemas(filesOf(outline));
+  const files = withEditorSchemas(filesOf({ ...outline, settings: { ...settings, waivers } }));
   const { manifests, findings } = await judge(files, usage, "print");
   if (manifests === undefined) {
     const errors = findings.filter(isError).slice(0, 5).map(({ place, message }) => `${place ?? ""} ${message}`);
@@ -85,7 +81,9 @@ function outlineOf(estate: Estate, { name, groupBy = [] }: ImportOptions): Outli
   addPeers(estate, drafts);
   groupNamespaces(estate, drafts, groupBy);
   const classes = classesOfSidero(estate);
-  if (estate.namespaces.size + drafts.root.children.length + classes.length === 0) throw nothingFound(estate.remarks);
+  if (estate.namespaces.size + drafts.root.children.length + classes.length === 0) {
+    throw new Failure("the input holds no Namespace, ResourceQuota or LimitRange, and no other tool's quotas");
+  }
   const watcher = drafts.all.values().some(({ isPooled }) => isPooled) || undefined;
   if (watcher) {
     const message = "namespaces share totals, which only the watcher holds: apply allot install before the old " +
@@ -93,14 +91,21 @@ function outlineOf(estate: Estate, { name, groupBy = [] }: ImportOptions): Outli
     estate.remarks.todo("watcher", message);
   }
   const settings = { watcher, protectedNamespaces };
-  return { drafts, members: membersOf(drafts), profiles: [], reader: estate.reader, classes, settings };
+  const members = membersOf(drafts);
+  const profiles = findProfiles([...members.values()].flat());
+  return { drafts, members, profiles, reader: estate.reader, classes, settings };
 }
 
-function nothingFound({ all }: Remarks): Failure {
-  const reasons = all.slice(0, 5).map(({ place, message }) => `\n  ${place ? `${place}: ` : ""}${message}`);
-  return new Failure(
-    `the input holds no Namespace, ResourceQuota or LimitRange, and no other tool's quotas${reasons.join("")}`,
-  );
+/** What seems to be missing from the input may be in a file that could not be read. */
+function explained<Result>({ all }: Remarks, action: () => Result): Result {
+  try {
+    return action();
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+    const lost = all.filter(({ kind }) => kind === "lost");
+    const reasons = (lost.length > 0 ? lost : all.filter(({ place }) => place)).slice(0, 5).map(remarkText);
+    throw new Failure([error.message, ...reasons].join("\n  "));
+  }
 }
 
 /** A list from a cluster says what is in use, and so which namespaces are already over their limits. */

@@ -43,7 +43,7 @@ function isFolder(path: string): boolean {
 async function readWhole(name: string, open: () => ReadableStream<Uint8Array>, remarks: Remarks): Promise<Item[]> {
   const text = decodeText(await new Response(open()).bytes());
   const items = readItems(name, text, remarks);
-  const listed = items.length > 0 ? items : asKubectlOutput(name, text);
+  const listed = items.length > 0 ? items : asKubectlOutput(name, text, remarks);
   if (typeof listed === "string" && (name === "standard input" || !/\.(ya?ml|json)$/i.test(name))) {
     throw new Failure(listed.replace("the snapshot", "the list"));
   }

@@ -1,5 +1,6 @@
 /** Finds what namespaces repeat, and gives it a name. */
-import { scopeOf } from "../model/key.ts";
+import { whySuspicious } from "../findings/declaration_rules.ts";
+import { canonicalKey, scopeOf } from "../model/key.ts";
 import { byText } from "../model/order.ts";
 import type { Member, Shape } from "./members.ts";
 import { Names } from "./names.ts";
@@ -28,7 +29,7 @@ export function findProfiles(members: readonly Member[]): Profile[] {
       return [];
     });
   };
-  const unlike = extract(members, (shape) => shape).filter((member) => {
+  const unlike = extract(members.filter(({ shape }) => !isSuspicious(shape)), (shape) => shape).filter((member) => {
     const near = found.slice(0, CANDIDATES).filter(({ shape }) => isNear(member.shape, shape));
     const left = ({ shape }: Pick<Profile, "shape">): number => sizeOf(beyond(member.shape, shape));
     return !near.sort((a, b) => left(a) - left(b))[0]?.users.push(member);
@@ -45,6 +46,14 @@ export function beyond(shape: Shape, profile: Shape | undefined): Shape {
   const rest = (part: keyof Shape): Totals =>
     new Map([...shape[part]].filter(([key, { value }]) => profile?.[part].get(key)?.value !== value));
   return { budget: rest("budget"), ceiling: rest("ceiling"), defaults: rest("defaults") };
+}
+
+/** Such a value gets a waiver, and a tenant's waiver does not reach into a Profile. */
+function isSuspicious({ budget, ceiling, defaults }: Shape): boolean {
+  const sizes = [...defaults].filter(([id]) => !id.includes("Ratio ")).map(([id, size]) =>
+    [id.split(" ")[1]!, size] as const
+  );
+  return [...budget, ...ceiling, ...sizes].some(([key, size]) => whySuspicious(canonicalKey(key), size) !== undefined);
 }
 
 function isNear(shape: Shape, profile: Shape): boolean {

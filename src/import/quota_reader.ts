@@ -46,6 +46,9 @@ export class QuotaReader {
       const quantity = whyDropped(name, key, scope) || wholeIfNeeded(key, quantityIn(value));
       if (typeof quantity !== "string") tighten(totals, [[key, quantity]]);
       else this.remarks.lost("key", `${name} of ${source.title} is left out: ${quantity}`, source.place);
+      if (typeof quantity !== "string" && (value === null || typeof value === "symbol")) {
+        this.remarks.note("retyped", `Kubernetes reads ${name} of ${source.title} as ${quantity.text}`, source.place);
+      }
     }
     return { scope, totals };
   }

@@ -1,8 +1,9 @@
 import { readDocuments } from "../documents/read_documents.ts";
-import { isMapping } from "../documents/value.ts";
+import { asText, isMapping, type Mapping } from "../documents/value.ts";
 import { Failure } from "../failure.ts";
 import { LIMITS } from "../limits.ts";
 import { Place } from "../model/place.ts";
+import { closestTo } from "../model/spelling.ts";
 import { objectsOf } from "../snapshot/read_snapshot.ts";
 import { Item, TYPES } from "./item.ts";
 import type { Remarks } from "./remarks.ts";
@@ -12,11 +13,11 @@ const MENTIONS_A_KIND = new RegExp(`kind["']?\\s*:\\s*["']?(${KINDS.join("|")})\
 
 /** The objects of one file that matter to an import. A document that cannot be read hides no other. */
 export function readItems(file: string, text: string, remarks: Remarks): Item[] {
-  const listed = /^\s*[[{]/.test(text) ? asKubectlOutput(file, text) : undefined;
+  const listed = /^\s*[[{]/.test(text) ? asKubectlOutput(file, text, remarks) : undefined;
   if (Array.isArray(listed)) return listed;
   const { documents, problems: [problem, ...others] } = readDocuments(file, text, LIMITS.snapshotBytes);
   if (problem !== undefined) {
-    const joined = listed ?? asKubectlOutput(file, text);
+    const joined = listed ?? asKubectlOutput(file, text, remarks);
     if (Array.isArray(joined)) return joined;
     for (const { message, place } of [problem, ...others]) {
       if (!MENTIONS_A_KIND.test(text)) remarks.note("unrelated", "passed over: it is not YAML or JSON", place);
@@ -30,17 +31,27 @@ export function readItems(file: string, text: string, remarks: Remarks): Item[] 
     if (value.kind === undefined && "items" in value && MENTIONS_A_KIND.test(text)) {
       remarks.lost("unreadable", "this List has no kind, so it may be cut short: save it again", place);
     }
-    return Item.of(value, place) ?? [];
+    return itemOf(value, place, remarks);
   });
 }
 
+/** A mistyped quota is not in force, but its author believes that it is. */
+function itemOf(object: Mapping, place: Place, remarks: Remarks): Item[] {
+  const item = Item.of(object, place);
+  const kind = asText(object.kind) ?? "";
+  const meant = item === undefined && object.apiVersion === "v1" ? closestTo(kind, CORE_KINDS) : undefined;
+  if (meant !== undefined) remarks.lost("kind", `the kind "${kind}" is left out; did you mean "${meant}"?`, place);
+  return item === undefined ? [] : [item];
+}
+
+const CORE_KINDS = ["Namespace", "ResourceQuota", "LimitRange"];
 const TEMPLATE = "this is a template: render it first, as in helm template CHART | allot import -";
 
 /** Reads JSON quickly, and several outputs in one file. Returns the reason if the text is not kubectl's. */
-export function asKubectlOutput(file: string, text: string): Item[] | string {
+export function asKubectlOutput(file: string, text: string, remarks: Remarks): Item[] | string {
   try {
     const place = Place.inFile(file);
-    return objectsOf({ name: file, text }).flatMap((object) => Item.of(object, place) ?? []);
+    return objectsOf({ name: file, text }).flatMap((object) => itemOf(object, place, remarks));
   } catch (error) {
     if (error instanceof Failure) return error.message.replace(/^snapshot /, "").split("\n", 1)[0]!;
     throw error;

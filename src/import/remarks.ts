@@ -1,4 +1,5 @@
 import type { Place } from "../model/place.ts";
+import { printable } from "../reports/groups.ts";
 
 /**
  * `lost`: the input has an effect that the result lacks, or may have. `todo`: something to do before the result is
@@ -12,6 +13,10 @@ export interface Remark {
   readonly topic: string;
   readonly message: string;
   readonly place?: Place;
+}
+
+export function remarkText({ place, message }: Remark): string {
+  return printable(`${place ? `${place}: ` : ""}${message}`);
 }
 
 /** What an import has to tell its user, each thing once. */

@@ -1,7 +1,7 @@
 import { countOf } from "../findings/wording.ts";
 import type { Tally } from "../import/compare.ts";
 import type { Imported } from "../import/import_estate.ts";
-import type { Remark, RemarkKind } from "../import/remarks.ts";
+import { type Remark, type RemarkKind, remarkText } from "../import/remarks.ts";
 import { printable } from "./groups.ts";
 import type { Style } from "./style.ts";
 
@@ -36,9 +36,7 @@ export function importText(imported: Imported, out: string | undefined, { colour
 }
 
 function linesOf(remarks: readonly Remark[], most: number): string[] {
-  const lines = remarks.slice(0, most).map(({ place, message }) =>
-    printable(`  ${place ? `${place}: ` : ""}${message}`)
-  );
+  const lines = remarks.slice(0, most).map((remark) => `  ${remarkText(remark)}`);
   return remarks.length > most ? [...lines, `  and ${remarks.length - most} more; --dry-run --all lists them`] : lines;
 }
 

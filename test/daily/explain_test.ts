@@ -73,7 +73,7 @@ Deno.test("explain finds what is meant, or says what is near", async () => {
     [["web-dve"], /did you mean "web-dev"/],
     [["tenant/web-dev"], /no tenant is named/],
     [["web", "limits.cpus"], /did you mean "limits.cpu"/],
-    [[folder.path, "web"], /DIR comes last/],
+    [[folder.path, "web"], /NAME comes first/],
   ];
   for (const [args, message] of mistakes) {
     const { code, stderr } = await folder.allot(["explain", ...args]);

@@ -96,6 +96,12 @@ Deno.test("idle and full budgets are edited only when they are named", async () 
   const files = company(60, { a: 1, b: 9, c: 5, other: 12 });
   assert.deepEqual(await moves(files, {}, "--only", "idle"), ["a 10→2"]);
   assert.deepEqual(await moves(files, {}, "--only", "idle", "--only", "full"), ["a 10→2", "b 10→12"]);
+  const shared = {
+    ...files,
+    ...tenants({ a: team("unit", "a", 10, { namespaces: ["a", "x", "y"] }) }),
+    ...inUse({ a: 0, x: 0, y: 0 }),
+  };
+  assert.deepEqual(await moves(shared, {}, "--only", "idle"), ["a 10→3"], "no namespace is left with 0");
   using folder = new Folder(files);
   const before = folder.contents();
   const { stdout } = await folder.allot(["suggest", "--write"]);

@@ -48,12 +48,21 @@ clusterTest("a cluster is taken over with no change in effect, and then guarded"
     assert.deepEqual(byId(after, "LimitRange"), byId(before, "LimitRange"));
   });
 
-  await t.step("a third namespace does not fit into the team's budget", async () => {
+  await t.step("a third namespace does not fit into the team's budget, and suggest makes room", async () => {
+    const allot = (...args: string[]) => folder.allot(args, { cwd: folder.at("quotas") });
+    assert.equal((await allot("init", "--ci", "github", "--delivery", "flux")).code, 0);
     await folder.commit();
-    const web = folder.read("quotas/tenants/web.yaml");
-    folder.write({ "quotas/tenants/web.yaml": `${web}    - web-staging\n` });
-    const { ok, findings } = await folder.check("quotas", "--base", "main", "--snapshot", "cluster.json");
-    assert.equal(ok, false);
-    assert.deepEqual([findings[0].code, findings[0].tenant, findings[0].excess], ["overcommitted", "web", "2400m"]);
+    await folder.git("switch", "-c", "more-web");
+    await folder.commit({ "quotas/tenants/web.yaml": `${folder.read("quotas/tenants/web.yaml")}    - web-staging\n` });
+    assert.equal((await allot("snapshot", "--kubeconfig", cluster.kubeconfig, "--out", "../usage.json")).code, 0);
+    const against = ["--base", "main", "--snapshot", "../usage.json"];
+    const { code, stdout } = await allot("check", ...against);
+    assert.match(
+      stdout,
+      /error overcommitted: tenants\/web.yaml.*\n.*web-staging asks for 4 requests.cpu, but web has 1600m left/,
+    );
+    assert.equal(code, 1);
+    assert.equal((await allot("suggest", "--write", ...against)).code, 0);
+    assert.equal((await allot("check", ...against)).code, 0);
   });
 });

@@ -187,6 +187,7 @@ Deno.test("a file that may hold a quota and cannot be read is listed, and hides 
   const { quotas, lost, notes } = await imported({
     "mixed.yaml": `kind: ResourceQuota\nspec: [\n---\n${stream(quota("a/q", { pods: 1 }))}`,
     "chart.yaml": "kind: ResourceQuota\nmetadata:\n  name: {{ .Values.name }}\n",
+    "typo.yaml": { ...quota("a/typo", { pods: 1 }), kind: "Resourcequota" },
     "again.yaml": quota("a/q", { pods: 1 }),
     "other.yaml": quota("a/q", { pods: 2 }),
     "homeless.yaml": quota("nowhere", { pods: 1 }),
@@ -196,6 +197,7 @@ Deno.test("a file that may hold a quota and cannot be read is listed, and hides 
   assertLines(
     lost,
     /mixed.yaml cannot be read/,
+    /typo.yaml .* did you mean "ResourceQuota"/,
     /chart.yaml this is a template/,
     /other.yaml .* also at/,
     /nowhere names no/,
@@ -214,6 +216,12 @@ Deno.test("import writes nothing unless it can write everything", async (t) => {
     "kubectl's table": [["-", "--out", "new"], "NAMESPACE   NAME   AGE\na   q   1d\n", 2, /-o json/],
     "nothing of use": [["taken", "--out", "new"], "", 2, /holds no Namespace/],
     "an unknown key": [["-", "--out", "new", "--group-by", "team"], input, 2, /did you mean "example.com\/team"/],
+    "a key in what cannot be read": [
+      ["-", "--out", "new", "--group-by", "unit"],
+      `${input}---\nkind: Namespace\n\tunit: a\n`,
+      2,
+      /annotation unit.*\n +standard input:\d+:\d+: cannot be read/,
+    ],
     "a bad percentage": [["-", "--out", "new", "--budgets", "-5"], input, 2, /like 20/],
     "--strict": [["-", "--out", "new", "--strict"], input, 1, /nothing written\n.*1 thing not carried over/],
     "--dry-run": [["-", "--out", "new", "--dry-run"], input, 0, /Not carried over:\n.*nvidia/],
