@@ -54,7 +54,8 @@ export class Donors {
     const { account } = this;
     const beneath = subtreeOf(account.tree, node);
     const blind = beneath.filter((each) => each.kind === "namespace" && !account.isKnown(each));
-    const least = leastThat(account.key, account.budget(node), (budget) => {
+    const range = { guess: max(account.promised(node), account.load(node)), most: account.budget(node) };
+    const least = leastThat(account.key, range, (budget) => {
       const trial = accountWith(account, withBudget(account, node, budget));
       return beneath.every((each) => EXCESSES.every((excess) => trial[excess](each) <= account[excess](each))) &&
         blind.every((each) => !isUnder(trial.limit(each), account.limit(each)));

@@ -69,7 +69,9 @@ export class MoveSearch {
       yield { settings: withBudget(this.#account, asker, value), isRetreat: true };
     }
     const raise = this.#wasLowered(this.#start) ? this.#raise(this.#start, [], (amount) => amount) : undefined;
-    if (raise !== undefined) yield { settings: raise.settings, isRetreat: true };
+    // Taking back part of a cut is a retreat. Going past what the base had is not.
+    const had = this.#before(this.#start, "cap") ?? null;
+    if (raise?.settings.every(({ value }) => !isUnder(had, value))) yield { settings: raise.settings, isRetreat: true };
   }
 
   /** At each level upward the room comes from a neighbour, or from the next level. A root's limit is what there is. */
@@ -109,7 +111,8 @@ export class MoveSearch {
     const beneath = subtreeOf(tree, level);
     const most = max(before.load(level), before.promised(level)) *
       BigInt(beneath.reduce((sum, { weight }) => sum + weight, 0));
-    const amount = leastThat(key, most, (amount) => this.#holds([...earlier, ...raisedBy(amount)], beneath));
+    const guess = max(before.overcommitment(level), before.overload(level));
+    const amount = leastThat(key, { guess, most }, (amount) => this.#holds([...earlier, ...raisedBy(amount)], beneath));
     return amount === undefined ? undefined : { amount: round(amount), settings: raisedBy(round(amount)) };
   }
 

@@ -47,7 +47,7 @@ async function readWhole(name: string, open: () => ReadableStream<Uint8Array>, r
   if (typeof listed === "string" && (name === "standard input" || !/\.(ya?ml|json)$/i.test(name))) {
     throw new Failure(listed.replace("the snapshot", "the list"));
   }
-  if (typeof listed === "string" && /kubectl's table|from kubectl|cut short/.test(listed)) {
+  if (typeof listed === "string" && /kubectl's table|from kubectl|cut short|is empty/.test(listed)) {
     remarks.lost("unreadable", listed.replace("the snapshot", "the list"));
   }
   return items;

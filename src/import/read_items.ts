@@ -1,3 +1,4 @@
+import { YamlOrigin } from "../documents/passage.ts";
 import { readDocuments } from "../documents/read_documents.ts";
 import { asText, isMapping, type Mapping } from "../documents/value.ts";
 import { Failure } from "../failure.ts";
@@ -10,6 +11,8 @@ import type { Remarks } from "./remarks.ts";
 
 const KINDS = TYPES.filter((type) => type !== "ConfigMap").map((type) => type.replace(/.*\//, ""));
 const MENTIONS_A_KIND = new RegExp(`kind["']?\\s*:\\s*["']?(${KINDS.join("|")})\\b`);
+/** Finding a line means parsing its whole document again, which for a cluster's List would take longer than the import. */
+const LOCATABLE = 256 * 1024;
 
 /** The objects of one file that matter to an import. A document that cannot be read hides no other. */
 export function readItems(file: string, text: string, remarks: Remarks): Item[] {
@@ -31,7 +34,8 @@ export function readItems(file: string, text: string, remarks: Remarks): Item[] 
     if (value.kind === undefined && "items" in value && MENTIONS_A_KIND.test(text)) {
       remarks.lost("unreadable", "this List has no kind, so it may be cut short: save it again", place);
     }
-    return itemOf(value, place, remarks);
+    const isLong = place.origin instanceof YamlOrigin && place.origin.passage.text.length > LOCATABLE;
+    return itemOf(value, isLong ? Place.inFile(file) : place, remarks);
   });
 }
 

@@ -68,6 +68,16 @@ Deno.test("the smallest move that makes a change fit", async (t) => {
   }
 });
 
+Deno.test("a root that the change lowers is never raised past what it had", async () => {
+  using folder = new Folder(inUse({ a: 12 }));
+  const root = (pods: number) => tenants({ acme: { budget: { pods }, namespaces: ["a"] } });
+  await folder.commit(root(10));
+  const grown = tenants({ more: { parent: "acme", namespaces: [{ name: "x", budget: { pods: 1 } }] } });
+  const { code } = await folder.write({ ...root(5), ...grown }).allot(["suggest", "--base", "main", "--write"]);
+  assert.match(folder.read("tenants/acme.yaml"), /pods: 5$/m);
+  assert.equal(code, 1);
+});
+
 Deno.test("a move respects Checks, grants and ratios, and renews a committed output", async () => {
   const keeps = document("Check", "keeps", { rules: [{ expression: 'resources["pods"].limit == "10"' }] });
   const guarded = tenants({

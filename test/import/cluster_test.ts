@@ -35,6 +35,13 @@ clusterTest("a cluster is taken over with no change in effect, and then guarded"
     assert.deepEqual(other.contents("quotas"), folder.contents("quotas"));
   });
 
+  await t.step("so does a snapshot", async () => {
+    using other = new Folder();
+    const { stdout: input } = await other.allot(["snapshot", "--kubeconfig", cluster.kubeconfig]);
+    await other.allot(["import", "-", "--out", "quotas", ...flags], { input });
+    assert.deepEqual(other.contents("quotas"), folder.contents("quotas"));
+  });
+
   await t.step("applying the result changes no spec, once the quota with spec.scopes is made anew", async () => {
     const { stdout: manifests } = await folder.allot(["render", "quotas"]);
     assert.match(first.stdout, /data\/spare has spec.scopes/);
