@@ -7,7 +7,7 @@ import type { Assessment } from "../gate/assess.ts";
 import { type Finding, isError } from "../model/finding.ts";
 import type { Position } from "../model/place.ts";
 import { VERSION } from "../version.ts";
-import { groupByCause, headlineOf, printable, tally } from "./groups.ts";
+import { groupByCause, printable, relatedLines, tally } from "./groups.ts";
 
 /** A finding about the whole run is shown on the settings, since these systems drop one that has no file. */
 function locate({ place }: Finding, dir: string): Position & { readonly path: string } {
@@ -20,13 +20,12 @@ export function githubAnnotations({ ok, findings, waived, notes }: Assessment, d
   const data = (text: string): string =>
     text.split("\n").map(printable).join("\n").replace(/[%\n]/g, encodeURIComponent);
   const property = (text: string): string => data(text).replace(/[:,]/g, encodeURIComponent);
-  const annotations = groupByCause(findings).map(([first, ...others]) => {
+  const annotations = groupByCause(findings).map((group) => {
+    const [first] = group;
     const { path, line, column } = locate(first, dir);
-    const related = others.slice(0, 10).map((other) => `also ${other.code}: ${headlineOf(other)}`);
-    const more = others.length > related.length ? [`and ${others.length - related.length} more`] : [];
     const title = property(`allot ${first.code}${first.inherited ? " (inherited)" : ""}`);
     return `::${first.severity} file=${property(path)},line=${line},col=${column},title=${title}::` +
-      data([first.message, ...related, ...more].join("\n"));
+      data([first.message, ...relatedLines(group, 10)].join("\n"));
   });
   const verdict = `allot: ${[ok ? "passed" : "failed", tally(findings, waived.length)].filter(Boolean).join(", ")}`;
   return [...annotations, ...notes.map((note) => `::notice title=allot::${data(note)}`), verdict, ""].join("\n");

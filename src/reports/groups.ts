@@ -6,10 +6,7 @@ export type Group = readonly [Finding, ...Finding[]];
 
 export function groupByCause(findings: readonly Finding[]): Group[] {
   const groups = Map.groupBy(findings, (each) => each.cause === undefined ? each : `${each.severity} ${each.cause}`);
-  // A tenant that is overcommitted also exceeds what is available, and with no usage involved in the very same words.
-  return [...groups.values()].map((
-    [first, ...others],
-  ) => [first!, ...others.filter((other) => other.message !== first!.message || other.place !== first!.place)]);
+  return [...groups.values()] as [Finding, ...Finding[]][];
 }
 
 export interface Folded {
@@ -29,6 +26,18 @@ export function fold(findings: readonly Finding[], most: Readonly<Record<Finding
     if (hidden > 0) more.push(countOf(hidden, `more ${kind}`));
   }
   return { shown, more };
+}
+
+/** A line for each of the first few findings that follow a group's first, and one for the rest. */
+export function relatedLines([first, ...others]: Group, most: number, hasPlaces: boolean = false): string[] {
+  const lines = others.slice(0, most).map((other) => {
+    const also = other.code === first.code ? "also" : `also ${other.code}`;
+    if (other.message === first.message && other.place === first.place) return `${also}, for the same reason`;
+    return `${also}: ${headlineOf(other)}${
+      hasPlaces && other.place && other.place !== first.place ? ` (${other.place})` : ""
+    }`;
+  });
+  return others.length > most ? [...lines, `and ${others.length - most} more`] : lines;
 }
 
 export function headlineOf({ message }: Finding): string {

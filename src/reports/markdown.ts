@@ -7,7 +7,7 @@ import { type Finding, isError } from "../model/finding.ts";
 import { formatAmount } from "../model/key.ts";
 import type { Limit } from "../model/limit.ts";
 import type { Node } from "../model/tree.ts";
-import { fold, type Group, headlineOf, tally } from "./groups.ts";
+import { fold, type Group, headlineOf, relatedLines, tally } from "./groups.ts";
 import { code, fenced, section, table, within } from "./markdown_text.ts";
 
 /** GitHub refuses a longer comment. */
@@ -65,9 +65,9 @@ function findingsPart(findings: readonly Finding[], room: number): string {
   return within([...shown.map(groupText), ...more.map((text) => `And ${text}.`)], room, "\n\n");
 }
 
-function groupText([first, ...others]: Group): string {
-  const related = others.slice(0, RELATED_SHOWN).map((other) => `also ${other.code}: ${headlineOf(other)}`);
-  if (others.length > related.length) related.push(`and ${others.length - related.length} more`);
+function groupText(group: Group): string {
+  const [first] = group;
+  const related = relatedLines(group, RELATED_SHOWN, true);
   const place = first.place === undefined ? "" : ` at ${code(String(first.place))}`;
   return `**${first.code}**${first.inherited ? " (inherited)" : ""}${place}\n\n${
     fenced([first.message, ...related].join("\n"))

@@ -2,7 +2,7 @@ import type { Change } from "../findings/changes.ts";
 import { countOf } from "../findings/wording.ts";
 import type { Assessment } from "../gate/assess.ts";
 import { type Finding, isError } from "../model/finding.ts";
-import { fold, type Group, headlineOf, printable, tally } from "./groups.ts";
+import { fold, type Group, printable, relatedLines, tally } from "./groups.ts";
 import { columns, type Style } from "./style.ts";
 
 const GROUPS_SHOWN = { error: 50, warning: 5 };
@@ -23,15 +23,9 @@ function groupText(group: Group, { colours }: Style, most: number): string {
   const label = colours.bold(paint(`${first.severity} ${first.code}${first.inherited ? " (inherited)" : ""}`));
   const lines = [first.place ? `${label}: ${colours.cyan(printable(String(first.place)))}` : `${label}:`];
   for (const line of first.message.split("\n")) lines.push(`  ${printable(line)}`);
-  for (const other of group.slice(1, 1 + most)) {
-    const place = other.place && other.place !== first.place ? ` (${other.place})` : "";
-    lines.push(
-      colours.dim(
-        printable(`  also${other.code === first.code ? "" : ` ${other.code}`}: ${headlineOf(other)}${place}`),
-      ),
-    );
-  }
-  if (group.length > 1 + most) lines.push(colours.dim(`  and ${group.length - 1 - most} more; --all lists them`));
+  const related = relatedLines(group, most, true);
+  if (group.length > 1 + most) related.push(`${related.pop()}; --all lists them`);
+  for (const line of related) lines.push(colours.dim(`  ${printable(line)}`));
   return lines.join("\n");
 }
 
