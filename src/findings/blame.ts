@@ -52,15 +52,19 @@ export function sourceOfLimit(account: Account, node: Node): Node {
 }
 
 /** The declaration in the change that squeezed a node's limit: a cap above it that fell, or a budget beside it that grew. */
-export function squeezer(account: Account, node: Node, comparison: Comparison): Place | undefined {
+export function squeezer(
+  account: Account,
+  node: Node,
+  comparison: Comparison,
+): { readonly place: Place; readonly rival?: Node } | undefined {
   const source = sourceOfLimit(account, node);
   const capBefore = comparison.figureBefore(account, source, (old, oldNode) => old.cap(oldNode)) ?? null;
-  if (isUnder(account.cap(source), capBefore)) return placeOf(source, account.declaredCap(source));
+  if (isUnder(account.cap(source), capBefore)) return { place: placeOf(source, account.declaredCap(source)) };
   for (let inner = node; inner !== source; inner = inner.parent!) {
     const rival = greediest(account, inner.parent!, "promised", comparison);
-    if (rival !== undefined) return placeOf(rival, rival.budget.get(account.key));
+    if (rival !== undefined) return { place: placeOf(rival, rival.budget.get(account.key)), rival };
     const newcomer = inner.parent!.members.find((member) => comparison.before(member) === undefined);
-    if (newcomer !== undefined) return newcomer.declared.place;
+    if (newcomer !== undefined) return { place: newcomer.declared.place };
   }
   return undefined;
 }

@@ -36,7 +36,7 @@ export function budgetFindings({ ledger, comparison }: Case, ownCapsOnly: boolea
         });
         findings.push(finding("exceeds-available", place, message, { ...details, fits }));
       }
-      if (account.overuse(node) > 0n) findings.push(belowUsage(account, node, comparison));
+      if (account.overuse(node) > 0n) findings.push(belowUsage(account, node, comparison, explainer));
     }
   }
   return findings;
@@ -55,7 +55,7 @@ function detailsOf(account: Account, node: Node, kind: Excess, comparison: Compa
   };
 }
 
-function belowUsage(account: Account, node: Node, comparison: Comparison | undefined): Finding {
+function belowUsage(account: Account, node: Node, comparison: Comparison | undefined, explainer: Explainer): Finding {
   const { key } = account;
   const details = detailsOf(account, node, "overuse", comparison);
   const used = formatAmount(key, account.used(node));
@@ -68,12 +68,17 @@ function belowUsage(account: Account, node: Node, comparison: Comparison | undef
     return finding("below-usage", placeOf(node, account.declaredCap(node)), message, details);
   }
   const parent = node.parent!;
-  const share = `${parent.name} allows ${account.limitText(parent)} and has promised ` +
-    `${formatAmount(key, account.promised(parent))}; ${node.name} gets ${
-      parent.sharing === "Split" ? "a part of " : ""
-    }the rest`;
-  const message =
-    `${problem}\n${share}\nthe least that fits is ${used}: give it that as a budget, or leave more unpromised`;
-  const squeezed = comparison && !details.inherited ? squeezer(account, node, comparison) : undefined;
-  return finding("below-usage", squeezed ?? node.declared.place, message, details);
+  const part = parent.sharing === "Split" ? "a part of the rest" : "the rest";
+  const promised = formatAmount(key, account.promised(parent));
+  const share = `${parent.name} allows ${
+    account.limitText(parent)
+  } and has promised ${promised}; ${node.name} gets ${part}`;
+  const cause = comparison && !details.inherited ? squeezer(account, node, comparison) : undefined;
+  const { fits, advice } = cause?.rival === undefined
+    ? { fits: undefined, advice: `the least that fits is ${used}: give it that as a budget, or leave more unpromised` }
+    : explainer.explainSqueeze(account, node, cause.rival);
+  return finding("below-usage", cause?.place ?? node.declared.place, [problem, share, advice].join("\n"), {
+    ...details,
+    fits,
+  });
 }

@@ -7,7 +7,7 @@ import { ONE } from "../model/quantity.ts";
 import { ancestorsOf, labelOf, type Node, type TenantNode } from "../model/tree.ts";
 import { greediest, type Need, placeOf } from "./blame.ts";
 import type { Comparison } from "./comparison.ts";
-import { BudgetSearch, excessBefore } from "./most_that_fits.ts";
+import { BudgetSearch, type Excess, excessBefore } from "./most_that_fits.ts";
 
 /** A tenant whose members need more than it allows. */
 export interface Shortfall {
@@ -23,6 +23,11 @@ export interface Explanation {
   readonly fits?: bigint;
 }
 
+interface WayOut {
+  readonly fits?: bigint;
+  readonly advice: string;
+}
+
 /** Each search works out whole accounts. After this many nodes in one run, arithmetic gives an upper bound instead. */
 const EFFORT = 3_000_000;
 const PARTS_SHOWN = 5;
@@ -30,6 +35,7 @@ const PARTS_SHOWN = 5;
 /** Shows a shortfall's arithmetic, the declaration to blame, and the largest value there that would pass. */
 export class Explainer {
   #effort = EFFORT;
+  readonly #squeezes = new Map<string, WayOut>();
 
   constructor(private readonly comparison: Comparison | undefined) {}
 
@@ -49,7 +55,9 @@ export class Explainer {
     const amount = culprit.budget.get(key)!;
     const left = formatAmount(key, max(0n, amount.value - excess));
     const others = partsOf(shortfall, culprit);
-    const { fits, advice } = this.#wayOut(shortfall, culprit, amount);
+    const kind = need === "promised" ? "overcommitment" : "overload";
+    const tolerated = need === "promised" ? 0n : excessBefore(account, tenant, kind, this.comparison);
+    const { fits, advice } = this.#wayOut(account, tenant, kind, culprit, amount.value - excess + tolerated);
     const lines = [
       `${labelOf(culprit)} asks for ${amount.text} ${key}, but ${tenant.name} has ${left} left`,
       others === "" ? allows : `${allows}: ${others}`,
@@ -58,21 +66,24 @@ export class Explainer {
     return { place: placeOf(culprit, amount), message: lines.join("\n"), fits };
   }
 
-  #wayOut(
-    { account, tenant, need, excess }: Shortfall,
-    culprit: Node,
-    amount: Amount,
-  ): { fits?: bigint; advice: string } {
-    const kind = need === "promised" ? "overcommitment" : "overload";
-    const tolerated = need === "promised" ? 0n : excessBefore(account, tenant, kind, this.comparison);
-    const most = amount.value - excess + tolerated;
+  /** How far a budget that has squeezed its neighbours could have grown. One answer serves them all. */
+  explainSqueeze(account: Account, squeezed: Node, rival: Node): WayOut {
+    const amount = rival.budget.get(account.key)!;
+    const id = `${account.key} ${rival.index}`;
+    const { fits, advice } = this.#squeezes.get(id) ?? this.#wayOut(account, squeezed, "overuse", rival, amount.value);
+    this.#squeezes.set(id, { fits, advice });
+    return { fits, advice: `${labelOf(rival)} asks for ${amount.text}; ${advice}` };
+  }
+
+  /** The largest budget of `culprit`, up to `most`, that removes an excess of `victim`. */
+  #wayOut(account: Account, victim: Node, kind: Excess, culprit: Node, most: bigint): WayOut {
     const show = (value: bigint): string => formatAmount(account.key, value);
     const notEnough = { advice: `no lower budget for ${labelOf(culprit)} alone would pass` };
     if (most < account.promised(culprit)) return notEnough;
-    if (this.#effort <= 0) return { advice: `no more than ${show(most)} fits` };
+    if (this.#effort <= 0) return { advice: kind === "overuse" ? "ask for less" : `no more than ${show(most)} fits` };
 
     const search = new BudgetSearch(account, culprit, this.comparison);
-    const fits = search.canCure(tenant, kind) ? search.mostUpTo(most) : undefined;
+    const fits = search.canCure(victim, kind) ? search.mostUpTo(most) : undefined;
     const isEnough = fits !== undefined && search.isEnough(fits);
     this.#effort -= search.trials * account.tree.nodes.length;
     if (fits === undefined) return notEnough;
@@ -80,7 +91,12 @@ export class Explainer {
       return { advice: `the most that fits is ${show(fits)}, which is less than ${labelOf(culprit)} uses` };
     }
     const why = fits < most ? ", since others are using their parts of the rest" : "";
-    return { fits, advice: `the most that fits is ${show(fits)}${why}${howToWrite(account.key, fits, amount)}` };
+    return {
+      fits,
+      advice: `the most that fits is ${show(fits)}${why}${
+        howToWrite(account.key, fits, culprit.budget.get(account.key)!)
+      }`,
+    };
   }
 }
 

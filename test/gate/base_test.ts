@@ -26,6 +26,26 @@ Deno.test("the budget that grew is blamed, not the largest; and a parent that sh
   });
 });
 
+Deno.test("a budget that squeezes a busy neighbour's part is blamed, with the most that fits", async () => {
+  const base = {
+    ...tenants({ org: { budget: { pods: 20 }, namespaces: ["busy", "idle"] } }),
+    ...tenants({ t: { parent: "org", budget: { pods: 2 } } }),
+  };
+  const ask = (pods) =>
+    judge(tenants({ t: { parent: "org", budget: { pods } } }), {
+      base,
+      usage: snapshot({ busy: { pods: 6 }, idle: { pods: 0 } }),
+    });
+  only((await ask(12)).errors, {
+    code: "below-usage",
+    namespace: "busy",
+    file: "tenants/t.yaml",
+    fits: "9",
+    message: /t asks for 12; the most that fits is 9/,
+  });
+  assert.deepEqual([(await ask(9)).ok, (await ask(10)).ok], [true, false]);
+});
+
 Deno.test("a renamed tenant is known by its namespaces, and a renamed root by its children", async () => {
   const renamed = tenants({
     org: null,
