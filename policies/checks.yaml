@@ -18,14 +18,19 @@ metadata:
 spec:
   params: { percent: 50 }
   rules:
-    # A limit that was 0 has no step to measure.
+    # A limit that was 0 has no step to measure, and a part of the spare moves with the neighbours.
     - expression: >-
         old == null || old.resources.all(key,
-          !("limit" in old.resources[key]) || old.resources[key].limit == "0" ||
+          !(key in old.spec.budget || key in old.spec.ceiling || key in tenant.spec.budget) ||
+          old.resources[key].?limit.orValue("0") == "0" ||
           (resources[?key].?limit.hasValue() &&
             !quantity(resources[key].limit).mul(100)
               .isGreaterThan(quantity(old.resources[key].limit).mul(100 + int(params.percent)))))
-      messageExpression: '"one change may raise a limit by at most " + params.percent + "%"'
+      messageExpression: >-
+        "one change may raise a limit by at most " + params.percent + "%, and this one takes " +
+        old.resources.filter(key, old.resources[key].?limit.orValue("") != resources[?key].?limit.orValue("")).map(key,
+          key + " from " + old.resources[key].?limit.orValue("unlimited") +
+          " to " + resources[?key].?limit.orValue("unlimited")).join(", ")
 ---
 apiVersion: allot.dev/v1alpha1
 kind: Check

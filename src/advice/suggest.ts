@@ -1,3 +1,4 @@
+import { placeOf } from "../findings/blame.ts";
 import type { Assessment } from "../gate/assess.ts";
 import type { Deadline } from "../model/declared.ts";
 import type { Finding } from "../model/finding.ts";
@@ -11,7 +12,7 @@ import { fullLimits, idleBudgets, type Observation } from "./fullness.ts";
 import type { SuggestionKind } from "./kinds.ts";
 import { nodeOf } from "./moves.ts";
 import { Rehearsal, whyNotEditable } from "./rehearsal.ts";
-import { type Advice, editJson, type Suggestion } from "./suggestion.ts";
+import { type Advice, type EditJson, editJson, type Suggestion } from "./suggestion.ts";
 
 export interface SuggestOptions {
   /** What to look for. */
@@ -56,7 +57,17 @@ export async function suggest(assessment: Assessment, options: SuggestOptions): 
       result: options.applied.includes(kind) ? result : advice.result,
     };
   }
-  return advice;
+  const asOnDisk = (each: Suggestion): Suggestion => ({
+    ...each,
+    edits: each.edits.map((edit) => placedIn(assessment, edit)),
+  });
+  return { ...advice, suggestions: advice.suggestions.map(asOnDisk) };
+}
+
+/** Earlier edits move lines in memory, and the reader has the files as they were. */
+function placedIn({ ledger: { tree } }: Assessment, edit: EditJson): EditJson {
+  const node = edit.namespace === undefined ? tree.tenants.get(edit.tenant ?? "") : tree.namespaces.get(edit.namespace);
+  return node === undefined ? edit : { ...edit, ...placeOf(node, node[edit.field!].get(edit.resource!)).position };
 }
 
 function expired({ ledger: { tree }, settings, now }: Assessment): Proposal[] {

@@ -2,7 +2,7 @@
 import { placeOf } from "../findings/blame.ts";
 import type { Position } from "../model/place.ts";
 import { subjectOf } from "../model/tree.ts";
-import { type Edit, isSetting, spell } from "./edit.ts";
+import { type Edit, isSetting, numberFor, spell } from "./edit.ts";
 import type { SuggestionKind } from "./kinds.ts";
 import type { Rehearsal } from "./rehearsal.ts";
 
@@ -16,6 +16,8 @@ export interface EditJson extends Partial<Position> {
   /** With grants. Absent where none was declared. */
   readonly before?: string;
   readonly after?: string;
+  /** The number in the file, where grants make it differ from `after`. */
+  readonly written?: string;
 }
 
 export interface Suggestion {
@@ -40,5 +42,6 @@ export function editJson(edit: Edit): EditJson {
   const old = node[field].get(key);
   const place = placeOf(node, old);
   const change = { field, resource: key, before: old && spell(key, old.value), after: spell(key, value) };
-  return { action: "set", file: place.file, ...place.position, ...subjectOf(node), ...change };
+  const written = numberFor(edit) === value ? undefined : spell(key, numberFor(edit));
+  return { action: "set", file: place.file, ...place.position, ...subjectOf(node), ...change, written };
 }

@@ -53,7 +53,8 @@ async function render(dir: string, flags: RenderFlags, prints: boolean): Promise
     stdout.write(flags.format === "json" ? asJson(manifests) : asYaml(manifests));
     return assessment.ledger;
   }
-  const { updateFolder } = await import("../output/update_folder.ts");
+  const { refuseAmongSources, updateFolder } = await import("../output/update_folder.ts");
+  refuseAmongSources(out, workspace, settings);
   const { plan, refusal } = await updateFolder(out, manifests, settings.shards, flags.allowRemoval === true);
   if (refusal !== undefined) {
     stderr.write(findingsText([refusal], stderr.style));

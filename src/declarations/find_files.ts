@@ -4,7 +4,9 @@ import { type Found, normalPath, type Source, type Walk } from "../source/source
 import { refuse } from "./read_values.ts";
 import { type Settings, SETTINGS_FILE } from "./settings.ts";
 
-const DEFAULT_SOURCES = ["tenants", "policies"];
+/** A slip of the finger, or what Notepad adds. Passing over such a file would drop its tenants. */
+const MISNAMED = /\.(ymal|yalm|yam|yaml+l|jsno|(ya?ml|json)\.txt)$/i;
+export const DEFAULT_SOURCES = ["tenants", "policies"];
 
 /** allot.yaml, if there is one. Settings under a name that is nearly right would be ignored, so that is an error. */
 export function findSettingsFile(source: Source, findings: Finding[]): Found[] {
@@ -21,7 +23,7 @@ export function findSettingsFile(source: Source, findings: Finding[]): Found[] {
 }
 
 export function findDeclarationFiles(source: Source, settings: Settings, findings: Finding[]): Found[] {
-  const walk = walkFor(/\.(ya?ml|json)$/i, findings);
+  const walk = walkFor(new RegExp(`\\.(ya?ml|json)$|${MISNAMED.source}`, "i"), findings);
   const pathOf = (file: string, place: Place): ReturnType<Source["resolve"]> => {
     const resolved = source.resolve(file);
     if (typeof resolved === "string") refuse(place, `${file} ${resolved}`, findings);
@@ -50,7 +52,12 @@ export function findDeclarationFiles(source: Source, settings: Settings, finding
       refuse(place, `the source ${written} does not exist: correct the path, or remove it`, findings);
     }
   }
-  return found;
+  const named = new Set(settings.sources?.map(normalPath));
+  const isMisnamed = ({ file }: Found): boolean => MISNAMED.test(file) && !named.has(file);
+  for (const { file } of found.filter(isMisnamed)) {
+    walk.refuse(file, "is not read: rename it to end in .yaml, or move it away");
+  }
+  return found.filter((each) => !isMisnamed(each));
 }
 
 export function findTemplateFiles(source: Source, findings: Finding[]): Found[] {

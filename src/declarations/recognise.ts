@@ -4,6 +4,7 @@ import { type Finding, finding } from "../model/finding.ts";
 import type { Place } from "../model/place.ts";
 import { closestTo, didYouMean } from "../model/spelling.ts";
 import { API_VERSION, GROUP, isKind, type Kind, KINDS } from "./kinds.ts";
+import { SPECS } from "./schema.ts";
 
 /** The items that `allot snapshot` adds to a List. They declare nothing. */
 const SNAPSHOT_KINDS: readonly unknown[] = ["Snapshot", "Usage"];
@@ -55,7 +56,10 @@ function looksLikeOurs(value: Mapping): boolean {
     return hasOurKind || hasOurFields || hasNoOtherKind || Object.values(value).includes(API_VERSION);
   }
   const group = apiVersion.slice(0, 80).toLowerCase().split("/", 1)[0]!;
-  if (/^allot\b/.test(group) || distance(group, GROUP) <= 2) return true;
+  if (/(^|\.)al+ot+(dev)?\b/.test(group) || distance(group, GROUP) <= 2) return true;
   // Capsule and Cozystack have Tenants too, but every real group of custom resources has a dot in it.
-  return hasOurKind && (hasOurFields || !group.includes("."));
+  const fields = Object.keys(asMapping(value.spec));
+  const isOurSpec = fields.includes("parent") &&
+    fields.every((field) => Object.hasOwn(SPECS.Tenant.properties!, field));
+  return hasOurKind && (hasOurFields || isOurSpec || !group.includes("."));
 }

@@ -1,6 +1,6 @@
 /** Who must agree to a change. Owners always come from the base, so nobody can appoint their own approver. */
 import type { Named } from "../model/declared.ts";
-import { type Finding, finding } from "../model/finding.ts";
+import { type Code, type Finding, finding } from "../model/finding.ts";
 import { Place } from "../model/place.ts";
 import { ancestorsOf, type TenantNode, type Tree } from "../model/tree.ts";
 import type { Case } from "./case.ts";
@@ -8,6 +8,19 @@ import type { Comparison } from "./comparison.ts";
 import { hasMoved, type Loosening, looseningsOf, newWaivers } from "./loosening.ts";
 import { isSame } from "./sameness.ts";
 import { listOf } from "./wording.ts";
+
+/** Those that decide how a change is judged, or where its output goes. */
+const GUARDED_SETTINGS = [
+  "severity",
+  "protectedNamespaces",
+  "snapshots",
+  "maxSnapshotAge",
+  "cluster",
+  "base",
+  "output",
+  "shards",
+  "watcher",
+] as const;
 
 export interface Approval {
   /** Absent for a change to what governs every tenant. */
@@ -40,6 +53,11 @@ export function approvalsOf(judged: Case): Approval[] {
 
   for (const tenant of comparison.head.tree.tenants.values()) {
     const old = comparison.before(tenant);
+    for (const waiver of newWaivers(tenant.declared.waivers, old?.declared.waivers ?? [])) {
+      const imposer = imposerOf(waiver.code, tenant, comparison);
+      if (imposer === undefined) continue;
+      require(tenant.name, [{ ...waiver, what: `${waiver.what}, which guards ${imposer.name}` }], ownersAbove(imposer));
+    }
     const loosenings = old === undefined
       ? [{ what: "creates it", place: tenant.declared.place }]
       : looseningsOf(tenant, old, comparison);
@@ -68,6 +86,22 @@ export function approvalsOf(judged: Case): Approval[] {
   const governance = [...governanceChanges(judged, comparison)];
   if (governance.length > 0) require(undefined, governance, topOwners(comparison.base.tree));
   return approvals;
+}
+
+/**
+ * The highest ancestor, as the base has it, whose own rule a waiver lifts. Its team may not lift that rule for itself, so
+ * it may not do so through a tenant beneath it either. Nothing where that needs no other owner than any change would.
+ */
+function imposerOf(code: Code, tenant: TenantNode, comparison: Comparison): TenantNode | undefined {
+  const imposes = ({ budget, ceiling, declared }: TenantNode): boolean => {
+    if (code.startsWith("check-")) return declared.checks.length > 0;
+    if (code === "exceeds-capacity") return declared.capacity.length > 0;
+    return code === "needs-approval" ||
+      (/^(needs-watcher|limit-removed)$/.test(code) && budget.size + ceiling.size > 0);
+  };
+  const above = [...ancestorsOf(tenant)].flatMap((each) => comparison.before(each) ?? []);
+  const imposer = above.findLast((each) => imposes(each) && ownersAbove(each).length > 0);
+  return imposer && ownersOf(above).some((owner) => !ownersAbove(imposer).includes(owner)) ? imposer : undefined;
 }
 
 /** Forges ignore case, and print handles with and without the @. */
@@ -103,9 +137,7 @@ export function* governanceChanges(
   { head, base }: Comparison,
 ): Generator<Loosening> {
   yield* newWaivers(settings.waivers, baseSettings!.waivers);
-  for (
-    const field of ["severity", "protectedNamespaces", "snapshots", "maxSnapshotAge", "cluster", "watcher"] as const
-  ) {
+  for (const field of GUARDED_SETTINGS) {
     const name = field.replace("snapshots", "snapshot");
     if (!isSame(settings[field], baseSettings![field])) {
       yield {

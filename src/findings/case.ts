@@ -9,6 +9,8 @@ export interface Case {
   /** Absent with no base, or one with no readable tree. */
   readonly comparison?: Comparison;
   readonly baseSettings?: Settings;
+  /** The base may be many changes back, so no rule about a single change applies. */
+  readonly spansChanges?: boolean;
   /** The files under templates/ that differ from the base's. */
   readonly changedTemplates?: readonly string[];
   /** Milliseconds since the epoch. */

@@ -25,7 +25,7 @@ export function checkFindings(judged: Case): Finding[] {
     for (const reference of tenant.checks) {
       findings.push(...examiner.examine(tenant, reference, tree.declarations.checks.get(reference.name)));
     }
-    if (comparison === undefined) continue;
+    if (comparison === undefined || judged.spansChanges) continue;
     // The base's Checks apply too, so a change cannot drop or weaken the one that would refuse it.
     const named = comparison.before(tenant)?.checks.map(({ name }) => name) ?? [];
     namesBefore.set(tenant, [...new Set([...namesBefore.get(tenant.parent) ?? [], ...named])]);
@@ -102,7 +102,9 @@ class Examiner {
     if (this.#allowance < 0) {
       return [inactive({ reason: "the rules before it used up the cost that one run allows", place })];
     }
-    if (this.#variables?.tenant !== tenant) this.#variables = { tenant, values: variablesOf(subject, before) };
+    if (this.#variables?.tenant !== tenant) {
+      this.#variables = { tenant, values: variablesOf(subject, this.judged.spansChanges ? undefined : before) };
+    }
     const { rejections, faults, cost } = compiled.judge(this.#variables.values);
     this.#allowance -= cost;
     const rejected = raise(
@@ -127,7 +129,8 @@ class Examiner {
       .filter((old) => isUnder(old.limit(before.tenant), comparison!.accountAfter(old)?.limit(tenant) ?? null)).map((
         { key },
       ) => key);
-    if (grown?.length === 0) return [];
+    // A part of the spare that grows because a neighbour gives some back is not this tenant's doing.
+    if (before && (grown!.length === 0 || isSame(resolvedDocument(tenant), resolvedDocument(before.tenant)))) return [];
     const cap = grown && ledger.accounts.get(grown[0]!)?.declaredCap(tenant);
     const place = placeOf(tenant, cap);
     const what = grown === undefined ? `the limits of ${tenant.name}` : `more ${listOf(grown)} for ${tenant.name}`;

@@ -74,7 +74,8 @@ export function whySuspicious(key: string, { value, text }: Quantity): string | 
   }
   if (measure !== "bytes" || value === 0n || value >= MILLION) return undefined;
   if (text.endsWith("m")) {
-    return `${text} ${key} is ${Number(value) / 1000} bytes\nm means thousandths: write ${value}Mi or ${value}M`;
+    const bytes = Number(value) / 1000;
+    return `${text} ${key} is ${bytes} bytes\nm means thousandths, and no unit means bytes: write ${value}Mi or ${bytes}Gi`;
   }
   const example = /^\d+$/.test(text) ? `${text}Mi or ${text}Gi` : "Mi or Gi";
   return `${text} ${key} is only ${

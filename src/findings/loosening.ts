@@ -85,12 +85,15 @@ export function hasMoved(tenant: TenantNode, old: TenantNode, comparison: Compar
     : old.parent === undefined || comparison.before(tenant.parent) !== old.parent;
 }
 
-export function* newWaivers(waivers: readonly Waiver[], earlier: readonly Waiver[]): Generator<Loosening> {
+export function* newWaivers(
+  waivers: readonly Waiver[],
+  earlier: readonly Waiver[],
+): Generator<Loosening & Pick<Waiver, "code">> {
   for (const waiver of waivers) {
     const covers = (old: Waiver): boolean =>
       old.code === waiver.code && outlasts(old, waiver) && (old.namespace ?? waiver.namespace) === waiver.namespace &&
       (old.resource ?? waiver.resource) === waiver.resource;
-    if (!earlier.some(covers)) yield { what: `waives ${waiver.code}`, place: waiver.place };
+    if (!earlier.some(covers)) yield { what: `waives ${waiver.code}`, place: waiver.place, code: waiver.code };
   }
 }
 

@@ -8,6 +8,7 @@ import { applyPolicy, type Ruling } from "../findings/policy.ts";
 import { applyRules } from "../findings/rules.ts";
 import type { Manifests } from "../manifests/render.ts";
 import { type Finding, isError } from "../model/finding.ts";
+import { didYouMean } from "../model/spelling.ts";
 import type { Usage } from "../model/usage.ts";
 import type { Workspace } from "../source/workspace.ts";
 import { type Side, workOut } from "./side.ts";
@@ -89,6 +90,13 @@ async function judge(
   }
   if (head !== own) notes.push(`The change is behind ${baseRef}, so the result of merging the two was judged.`);
 
+  for (const name of review?.verdicts.keys() ?? []) {
+    const { checks } = head.declarations;
+    if (!checks.has(name)) {
+      notes.push(`A verdict is given for ${name}, which is no Check here${didYouMean(name, checks.keys()) || "."}`);
+    }
+  }
+
   const changedTemplates = base && templatesChanged(head, base);
   const judged: Case = {
     ledger: after.ledger,
@@ -96,6 +104,7 @@ async function judge(
     comparison,
     baseSettings: base?.settings,
     changedTemplates,
+    spansChanges: options.purpose === "publish",
     now,
     review,
   };

@@ -70,9 +70,11 @@ function reportValues(
   const [before, after] = [effectOf(namespace[kind]), effectOf(news)];
   for (const key of new Set([...before.keys(), ...after.keys()])) {
     const [was, is] = [before.get(key), after.get(key)];
-    if (was?.value === is?.value || (pooled.has(key) && is && (was === undefined || is.value < was.value))) continue;
+    if (was?.value === is?.value) continue;
     const message = `in namespace ${namespace.name}, ${key} was ${was?.text ?? "unset"} and is ${is?.text ?? "unset"}`;
-    remarks.lost("differs", message);
+    if (!pooled.has(key) || is === undefined || (was !== undefined && is.value > was.value)) {
+      remarks.lost("differs", message);
+    } else if (before.size > 0) remarks.note("pooled", `${message}, the total that already held it`);
   }
 }
 

@@ -28,7 +28,11 @@ export function settleProtection(estate: Estate): string[] | undefined {
     if (quotas.length + limitRanges.length === 0) estate.leaveOut(name, "it is protected, so no tenant may claim it");
     else {
       claimed.push(name);
-      estate.remarks.note("protected", `namespace ${name} has limits, so allot.yaml takes it off protectedNamespaces`);
+      const others = covers("kube-*", name) ? "; of kube-*, only Kubernetes' other namespaces stay protected" : "";
+      estate.remarks.note(
+        "protected",
+        `namespace ${name} has limits, so allot.yaml takes it off protectedNamespaces${others}`,
+      );
     }
   }
   if (claimed.length === 0) return undefined;

@@ -13,6 +13,9 @@ export interface Identified extends Mapping {
   readonly metadata: Mapping & { readonly name: string };
 }
 
+const KEEPS_FROM_CLUSTER =
+  /^((internal\.)?config\.kubernetes\.io\/|kustomize\.toolkit\.fluxcd\.io\/(ssa|reconcile)$|(argocd\.argoproj\.io|helm\.sh)\/hook$)/;
+
 /** Reads rendered text as Kubernetes does: as YAML 1.1. */
 export function parseManifests(text: string): unknown[] {
   return loadAll(text, { schema: YAML11_SCHEMA, maxAliases: 0, maxDepth: LIMITS.depth }).filter((value) =>
@@ -76,6 +79,8 @@ function whyRefused(object: Identified, context: Context): string | undefined {
   }
   if (kind === "Namespace") return whyPrunable(annotations);
   if (kind !== "ResourceQuota") return undefined;
+  const hiding = Object.keys(annotations).find((key) => KEEPS_FROM_CLUSTER.test(key));
+  if (hiding !== undefined) return `has the annotation ${hiding}, which can keep it from being applied`;
   const expected = context.quotas.find(({ name }) => name === metadata.name);
   if (expected === undefined || metadata.namespace !== context.namespace || apiVersion !== "v1") {
     return "is not one of this namespace's quotas: take its name from quotas, and its namespace from namespace";

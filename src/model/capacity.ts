@@ -6,7 +6,7 @@ import type { Ledger } from "./ledger.ts";
 import { max, min } from "./limit.ts";
 import { byName, byText } from "./order.ts";
 import { matches } from "./selector.ts";
-import type { TenantNode } from "./tree.ts";
+import type { Node, TenantNode } from "./tree.ts";
 import type { Machine } from "./usage.ts";
 
 /** By name. A machine that is cordoned, not ready or not accepted is in no class. */
@@ -65,23 +65,27 @@ export function drawsKey({ resources }: CapacityDraw, key: string): boolean {
 }
 
 /**
- * What tenants draw of one resource on some classes together. A tenant with no limit draws what its members could use,
- * or failing that what they reserve. Members of a pool draw no more together than the pool has.
+ * What tenants draw of one resource on some classes together. A tenant with no limit draws the limits beneath it.
+ * Members of a pool draw no more together than the pool has.
  */
 export function demandOn(classes: readonly string[], allocation: Allocation): Demand {
+  const isDrawn = ({ declared }: TenantNode): boolean => declared.capacity.some((draw) => classes.includes(draw.class));
+  if (!allocation.tree.tenants.values().some(isDrawn)) return { total: 0n, drawers: [] };
   const drawers: Drawer[] = [];
-  const beneath = new Map<TenantNode | undefined, bigint>();
-  for (const tenant of [...allocation.tree.tenants.values()].reverse()) {
-    const draws = tenant.declared.capacity.filter((draw) =>
+  const beneath = new Map<Node | undefined, bigint>();
+  /** By tenant, the sum of its members' limits, as far as they have any. */
+  const limited = new Map<Node | undefined, bigint>();
+  for (const node of allocation.tree.nodes.toReversed()) {
+    const limit = allocation.limit(node);
+    const whole = limit ?? limited.get(node) ?? 0n;
+    limited.set(node.parent, (limited.get(node.parent) ?? 0n) + whole);
+    if (node.kind === "namespace") continue;
+    const draws = node.declared.capacity.filter((draw) =>
       classes.includes(draw.class) && drawsKey(draw, allocation.key)
     );
-    const inner = beneath.get(tenant) ?? 0n;
-    const limit = allocation.limit(tenant);
-    const amount = draws.length === 0
-      ? min(inner, limit)
-      : limit ?? allocation.want(tenant) ?? max(inner, allocation.floor(tenant));
-    for (const draw of draws) drawers.push({ tenant, draw, amount });
-    if (amount > 0n) beneath.set(tenant.parent, (beneath.get(tenant.parent) ?? 0n) + amount);
+    const amount = draws.length === 0 ? min(beneath.get(node) ?? 0n, limit) : whole;
+    for (const draw of draws) drawers.push({ tenant: node, draw, amount });
+    beneath.set(node.parent, (beneath.get(node.parent) ?? 0n) + amount);
   }
   return { total: beneath.get(undefined) ?? 0n, drawers: drawers.reverse() };
 }

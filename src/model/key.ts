@@ -1,7 +1,7 @@
 import { memoize } from "./memoize.ts";
 import { isDnsLabel, isQualifiedName } from "./names.ts";
 import { formatBytes, formatDecimal, MEBI, ONE, parseQuantity } from "./quantity.ts";
-import { didYouMean } from "./spelling.ts";
+import { closestTo, didYouMean } from "./spelling.ts";
 
 /** What a key's quantities measure. */
 export type Measure = "cpu" | "bytes" | "count";
@@ -127,6 +127,9 @@ export const whyUnenforced: (resource: string) => string = memoize((resource: st
   if (resource.includes(DEVICE_CLASS)) return resource.endsWith("/devices") ? "" : "a device class has only devices";
   if (resource.startsWith("count/")) return whyUncounted(resource.slice("count/".length));
   if (resource.startsWith("limits.") && resource.includes("/")) return `devices are limited by ${asRequest(resource)}`;
+  if (resource.startsWith("requests.") && resource.includes("/")) {
+    return whyNoDevice(resource.slice("requests.".length));
+  }
   if (resource.startsWith("requests.hugepages-")) {
     const size = resource.slice("requests.hugepages-".length);
     const parsed = parseQuantity(size);
@@ -134,6 +137,21 @@ export const whyUnenforced: (resource: string) => string = memoize((resource: st
   }
   return "";
 });
+
+/** Any name with a slash is a valid device, so a misspelt key of another kind would pass for one. */
+function whyNoDevice(name: string): string {
+  const [domain = "", rest] = name.split("/");
+  const [, owner, kind] = /^([^.]+)\.(storage|device)-?class/.exec(domain) ?? [];
+  const [first = "", ...others] = domain.split(".");
+  const isWord = others.length !== 1 && closestTo(first, ["count", "requests", "limits"]);
+  let meant: string | undefined;
+  if (owner !== undefined) meant = `${owner}${kind === "storage" ? STORAGE_CLASS : DEVICE_CLASS}${rest}`;
+  else if (isWord === "count" && others.length === 0) meant = `count/${rest}`;
+  else if (isWord && isWord !== "count") {
+    meant = others.length === 0 ? `${isWord}.${rest}` : `requests.${others.join(".")}/${rest}`;
+  }
+  return meant === undefined ? "" : `it reads as a device named ${name}; did you mean "${meant}"?`;
+}
 
 function whyUncounted(name: string): string {
   const [plural = ""] = name.split(".", 1);

@@ -1,5 +1,5 @@
 import { type Measure, measureOf } from "./key.ts";
-import { MEBI, ONE } from "./quantity.ts";
+import { MEBI, ONE, parseQuantity } from "./quantity.ts";
 
 const STEPS: Readonly<Record<Measure, readonly bigint[]>> = {
   cpu: [ONE, 100n, 10n, 1n],
@@ -7,9 +7,12 @@ const STEPS: Readonly<Record<Measure, readonly bigint[]>> = {
   count: [ONE],
 };
 
-/** Rounds a proposed amount up to a figure that a person would pick: by a tenth at most, or to the next whole one. */
+/** Rounds a proposed amount up to a figure that a person would pick: by a tenth at most, or to the next whole one or page. */
 export function roundedUp(key: string, value: bigint): bigint {
   const steps = STEPS[measureOf(key)];
-  const step = steps.find((each) => each * 10n <= value) ?? steps.at(-1)!;
+  const page = parseQuantity(/hugepages-([^@]+)/.exec(key)?.[1] ?? "");
+  const step = typeof page !== "string" && page.value > 0n
+    ? page.value
+    : steps.find((each) => each * 10n <= value) ?? steps.at(-1)!;
   return (value + step - 1n) / step * step;
 }

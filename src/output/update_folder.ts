@@ -1,8 +1,12 @@
+import { join, resolve } from "node:path";
+import { DEFAULT_SOURCES } from "../declarations/find_files.ts";
+import type { Settings } from "../declarations/settings.ts";
 import { Failure } from "../failure.ts";
 import { layOut } from "../manifests/layout.ts";
 import type { Manifests } from "../manifests/render.ts";
 import type { Finding } from "../model/finding.ts";
 import { FolderStore } from "../source/folder_store.ts";
+import { type Location, pathWithin, realPath } from "../source/location.ts";
 import { describeObstacles, massRemoval, type Plan, planOutput } from "./plan.ts";
 import { lockFolder, writeFolder } from "./write_folder.ts";
 
@@ -10,6 +14,18 @@ export interface Update {
   readonly plan: Plan;
   /** Why the plan was not carried out. */
   readonly refusal?: Finding;
+}
+
+/** The watcher's objects would be read back as declarations. The `output` of allot.yaml is known, and passed over. */
+export function refuseAmongSources(
+  out: string,
+  { root, dir }: Location,
+  { watcher, sources = DEFAULT_SOURCES, output }: Settings,
+): void {
+  const [full, onDisk] = [realPath(resolve(out)), (path: string): string => realPath(join(root, dir, path))];
+  const source = sources.find((each) => pathWithin(onDisk(each), full) !== undefined);
+  if (!watcher || source === undefined || (output !== undefined && onDisk(output) === full)) return;
+  throw new Failure(`${out} lies in the source ${source}: write elsewhere, or name it as output in allot.yaml`);
 }
 
 /** Makes a folder hold these manifests, touching only allot's own files, and of those only the ones that change. */

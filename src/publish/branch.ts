@@ -5,6 +5,7 @@ import { joinPath } from "../source/store.ts";
 
 const REMOTE = "origin";
 const SOURCE_TRAILER = "Allot-Source";
+const FOLDER_TRAILER = "Allot-Folder";
 const PATH_TRAILER = "Allot-Path";
 
 /** What the remote holds at one moment. */
@@ -21,6 +22,8 @@ export interface BranchState {
 export interface BranchCommit {
   readonly subject: string;
   readonly source: string;
+  /** DIR, from the top of the repository. */
+  readonly dir: string;
   readonly write: ReadonlyMap<string, string>;
   readonly remove: readonly string[];
 }
@@ -67,21 +70,23 @@ export class Branch {
     return await this.git.commitOf(commit) !== undefined || (await this.#fetch([commit])).code === 0;
   }
 
-  /** The source of the latest commit that was published to this folder. */
-  async lastSource(tip: string): Promise<string | undefined> {
+  /** Where the latest commit that was published to this folder came from. */
+  async lastSource(tip: string): Promise<{ readonly commit: string; readonly dir: string } | undefined> {
     const line = `${PATH_TRAILER}: /${this.path}`.replace(/[.[\]\\*^$]/g, "\\$&");
     const message = await this.git.text(["log", "-1", "--format=%B", "--basic-regexp", `--grep=^${line}$`, tip]);
-    return new RegExp(`^${SOURCE_TRAILER}: ([0-9a-f]{40,64})$`, "m").exec(message)?.[1];
+    const commit = new RegExp(`^${SOURCE_TRAILER}: ([0-9a-f]{40,64})$`, "m").exec(message)?.[1];
+    const dir = new RegExp(`^${FOLDER_TRAILER}: /(.*)$`, "m").exec(message)?.[1] ?? "";
+    return commit === undefined ? undefined : { commit, dir };
   }
 
   /** Makes a commit on top of `parent` that no ref points to, in one process. */
-  async commit(parent: string | undefined, { subject, source, write, remove }: BranchCommit): Promise<string> {
+  async commit(parent: string | undefined, { subject, source, dir, write, remove }: BranchCommit): Promise<string> {
     const data = (text: string): string => `data ${new TextEncoder().encode(text).length}\n${text}\n`;
     const pathOf = (path: string): string => JSON.stringify(joinPath(this.path, path));
     const input = [
       "commit refs/allot/staging\nmark :1\n",
       `author ${await this.#identity("AUTHOR")}\ncommitter ${await this.#identity("COMMITTER")}\n`,
-      data(`${subject}\n\n${SOURCE_TRAILER}: ${source}\n${PATH_TRAILER}: /${this.path}\n`),
+      data(`${subject}\n\n${SOURCE_TRAILER}: ${source}\n${FOLDER_TRAILER}: /${dir}\n${PATH_TRAILER}: /${this.path}\n`),
       parent === undefined ? "" : `from ${parent}\n`,
       ...remove.map((path) => `D ${pathOf(path)}\n`),
       ...[...write].map(([path, text]) => `M 100644 inline ${pathOf(path)}\n${data(text)}`),

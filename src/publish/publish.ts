@@ -35,6 +35,11 @@ export async function publish(workspace: Workspace, options: PublishOptions): Pr
   const git = gitOf(workspace);
   const branch = new Branch(git, options.branch, options.path);
   await branch.validate();
+  if (options.path === "" && await git.text(["branch", "--show-current"]) === options.branch) {
+    throw new Failure(
+      `${options.branch} is the branch with the declarations: publish to another, or to a --path of it`,
+    );
+  }
   for (let attempt = 1; attempt <= ATTEMPTS; attempt++) {
     const publication = await tryOnce(workspace, git, branch, options);
     if (publication !== undefined) return publication;
@@ -51,7 +56,18 @@ async function tryOnce(
 ): Promise<Publication | undefined> {
   const source = workspace.commit!;
   const state = await branch.fetch();
-  const last = await lastPublished(git, branch, state);
+  const previous = state.tip === undefined ? undefined : await branch.lastSource(state.tip);
+  // A folder that is gone has been moved. One that is still there is another cluster's.
+  if (
+    previous && previous.dir !== workspace.dir && !options.allowRemoval && workspace.source.store.kindOf(previous.dir)
+  ) {
+    throw new Failure(
+      `this part of ${branch.name} holds the output of ${
+        previous.dir || "the repository's top"
+      }\ngive each cluster its own --path, or pass --allow-removal to replace it`,
+    );
+  }
+  const last = await lastPublished(git, branch, previous?.commit, state.mark);
   if (last !== undefined && await isNewer(git, last, source)) return { outcome: "superseded", by: last };
 
   const assessment = await assess(workspace, { ...options, base: options.base ?? last ?? false, purpose: "publish" });
@@ -70,7 +86,9 @@ async function tryOnce(
   const isChanged = plan.write.size + plan.remove.length > 0;
   if (options.dryRun) return { outcome: isChanged ? "planned" : "unchanged", assessment, plan };
   const subject = `Render ${workspace.dir === "" ? "" : `${workspace.dir} at `}${shortId(source)}`;
-  const commit = isChanged ? await branch.commit(state.tip, { ...plan, subject, source }) : undefined;
+  const commit = isChanged
+    ? await branch.commit(state.tip, { ...plan, subject, source, dir: workspace.dir })
+    : undefined;
   const canMark = state.mark !== source && await branch.isOnRemote(source) &&
     (state.mark === undefined || await git.mergeBase(state.mark, source) === state.mark);
   if (!await push(branch, state, { tip: commit, mark: canMark ? source : undefined })) return undefined;
@@ -94,8 +112,12 @@ async function push(branch: Branch, before: BranchState, { tip, mark }: BranchSt
 }
 
 /** Absent before the first publication, and where history was rewritten and that commit is gone. */
-async function lastPublished(git: Git, branch: Branch, { tip, mark }: BranchState): Promise<string | undefined> {
-  const committed = tip && await branch.lastSource(tip);
+async function lastPublished(
+  git: Git,
+  branch: Branch,
+  committed: string | undefined,
+  mark: string | undefined,
+): Promise<string | undefined> {
   if (committed === undefined || !await branch.obtain(committed)) return undefined;
   return mark !== undefined && await git.mergeBase(committed, mark) === committed ? mark : committed;
 }

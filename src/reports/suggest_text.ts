@@ -25,7 +25,10 @@ export function suggestionsText(suggestions: readonly Suggestion[], { colours }:
   }).join("");
 }
 
-function editText({ action, tenant, namespace, field, resource, before = "none", after }: EditJson): string {
+function editText({ action, tenant, namespace, field, resource, before = "none", after, written }: EditJson): string {
   if (action === "remove") return "remove it";
-  return `${namespace === undefined ? tenant : `ns/${namespace}`}: ${field} of ${resource} ${before} → ${after}`;
+  const grants = written === undefined ? "" : ` with grants (write ${written})`;
+  return `${
+    namespace === undefined ? tenant : `ns/${namespace}`
+  }: ${field} of ${resource} ${before} → ${after}${grants}`;
 }

@@ -92,7 +92,7 @@ const SUBMODULE = "is in a Git submodule, which cannot be read at a commit: keep
 
 /** Git's own folder, and what Emacs, macOS and merge tools leave behind with the extension of the real file. */
 function isLitter(name: string): boolean {
-  return /^\.(git$|#|_)|[._](BACKUP|BASE|LOCAL|REMOTE)[._]\d+\.\w+$/.test(name);
+  return /^\.(git$|#|_)|[._](BACKUP|BASE|LOCAL|REMOTE)[._]\d{3,}\.\w+$/.test(name);
 }
 
 /** The one spelling of a path relative to DIR. DIR itself is "". */

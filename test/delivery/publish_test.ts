@@ -87,6 +87,8 @@ Deno.test("publish", async (t) => {
   await t.step("refuses a branch or a path that is none", async () => {
     for (
       const flags of [["--branch=--force"], ["--branch=a:b"], ["--branch=+x y"], ["--path=../x"], ["--path=.git"], [
+        "--branch=main",
+      ], [
         "--path=kustomization.yaml/x",
       ]]
     ) {
@@ -126,6 +128,25 @@ Deno.test("two publishers at once lose nothing", async (t) => {
       assert.equal(await podsOn(forge, "a/"), newer);
     });
   }
+});
+
+Deno.test("one cluster's output is not replaced by another's, unless its folder has moved", async () => {
+  using forge = new Forge();
+  const clone = await forge.start({ ...estate(1, 1, "a/tenants"), ...estate(2, 1, "b/tenants") });
+  await publish(clone, "a");
+  const { code, stderr } = await publish(clone, "b");
+  assert.deepEqual([code, /holds the output of a\n.*--path/.test(stderr), await podsOn(forge)], [2, true, 1]);
+  await forge.merge(clone, { a: null });
+  assert.deepEqual([(await publish(clone, "b")).code, await podsOn(forge)], [0, 2]);
+});
+
+Deno.test("a Check on one change is not held against several that each passed it", async () => {
+  using forge = new Forge();
+  const stepped = (pods) => tenants({ org: { budget: { pods }, checks: ["max-step"], namespaces: ["n0"] } });
+  const clone = await forge.start(stepped(10));
+  await publish(clone);
+  for (const pods of [15, 20]) await forge.merge(clone, stepped(pods));
+  assert.deepEqual([(await publish(clone)).code, await podsOn(forge)], [0, 20]);
 });
 
 Deno.test("a publisher killed half-way loses nothing, and the next one finishes", async () => {

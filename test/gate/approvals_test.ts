@@ -37,6 +37,7 @@ const LOOSENINGS = {
   "a new tenant": [tenants({ fresh: { parent: "org", budget: { pods: 1 } } }), "fresh", /creates it/, "structure"],
   "a removed tenant": [tenants({ sized: null }), "sized", /removes it/, "structure"],
   "a waiver in the settings": [{ "allot.yaml": { waivers } }, undefined, /waives/, "structure"],
+  "the default base": [{ "allot.yaml": { base: "HEAD" } }, undefined, /the setting base/, "structure"],
   "a Check's rule": [anyCheck("1 < 2"), undefined, /changes the Check any/, "structure"],
   "a template": [{ "templates/note.hbs": "# nothing\n" }, undefined, /template/, "structure"],
 };
@@ -76,6 +77,21 @@ Deno.test("a team's owner approves the tenants that it carves out", async () => 
     owners: ["@acme/team", "@acme/platform"],
   }]);
   assert.ok((await gate(files, "@acme/team")).ok);
+});
+
+Deno.test("a team cannot waive an ancestor's rule through a tenant of its own", async () => {
+  for (const code of ["needs-watcher", "check-failed", "limit-removed", "needs-approval"]) {
+    const files = tenants({ sub: { parent: "team", waivers: [{ code, reason: "x" }] } });
+    only((await gate(files, "@acme/team")).errors, {
+      code: "needs-approval",
+      message: /approval of @acme\/platform\n.*which guards/,
+    });
+    assert.ok((await gate(files, "@acme/platform")).ok);
+  }
+  assert.ok(
+    (await gate(tenants({ sub: { parent: "team", waivers: [{ code: "below-usage", reason: "x" }] } }), "@acme/team"))
+      .ok,
+  );
 });
 
 Deno.test("a move needs an owner on the side that it leaves, and on the side that it joins", async () => {

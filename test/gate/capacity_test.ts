@@ -41,6 +41,9 @@ const CASES = {
   "resources narrows the keys": [{
     a: { budget: { cpu: 99, "nvidia.com/gpu": 8 }, capacity: [{ class: "gpu", resources: ["nvidia.com/gpu"] }] },
   }],
+  "an unlimited namespace hides no limit beside it": [{
+    a: { capacity: [{ class: "any" }], namespaces: [{ name: "x", ceiling: { cpu: 30 } }, "y"] },
+  }, "6"],
   "a device that no Node has": [{ a: { budget: { "amd.com/gpu": 2 }, capacity: [{ class: "any" }] } }, "2"],
   "members of a pool draw no more than the pool": [{
     pool: { budget: { cpu: 20 }, sharing: "Shared" },

@@ -160,7 +160,7 @@ const LIBRARY = {
     team(15, { checks: ["max-step"] }),
     team(16, { checks: ["max-step"] }),
     { base: team(10) },
-    /at most 50%/,
+    /at most 50%.*pods from 10 to 16/,
   ],
   "rollout-headroom, in percent": [
     team(25, { checks: ["rollout-headroom"] }),
@@ -189,4 +189,28 @@ Deno.test("params alone tune a built-in Check", async () => {
   assert.ok((await judge({ ...files, ...check("rollout-headroom", { params: { pods: 5 } }) }, uses(20))).ok);
   const { errors } = await judge({ ...files, ...check("rollout-headroom", { params: { pods: 6 } }) }, uses(20));
   only(errors, { code: "check-failed", message: /room for 6 pods/ });
+});
+
+Deno.test("a built-in Check's params are keys in any spelling, and a misspelt one is refused", async () => {
+  const files = tenants({ t: { budget: { cpu: 10 }, checks: ["rollout-headroom"], namespaces: ["a"] } });
+  const usage = snapshot({ a: { cpu: 7 } });
+  only((await judge({ ...files, ...check("rollout-headroom", { params: { cpu: 5 } }) }, { usage })).errors, {
+    message: /5 requests.cpu/,
+  });
+  only((await judge({ ...files, ...check("max-step", { params: { precent: 10 } }) })).errors, {
+    code: "invalid",
+    line: 7,
+    message: /did you mean "percent"/,
+  });
+});
+
+Deno.test("giving budget back fails no neighbour's Check", async () => {
+  const other = (pods) => tenants({ other: { parent: "org", budget: { pods } } });
+  const base = {
+    ...org({ checks: ["max-step", "finance"] }),
+    ...team(0, { budget: {} }),
+    ...other(90),
+    ...check("finance", { controllerName: "x" }),
+  };
+  assert.deepEqual((await judge(other(80), { base, review })).errors, []);
 });

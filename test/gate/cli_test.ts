@@ -11,7 +11,8 @@ const files = tenants({
 const usage = snapshot({ tools: { pods: "2" }, a: { pods: "1" } });
 
 Deno.test("every command's help has an example", async () => {
-  for (const command of createProgram().commands) {
+  const program = createProgram();
+  for (const command of program.createHelp().visibleCommands(program).filter((each) => each.name() !== "help")) {
     const { code, stdout } = await allot([command.name(), "--help"]);
     assert.equal(code, 0);
     assert.match(stdout, new RegExp(`Examples?:\\n[^]*allot ${command.name()}`));

@@ -250,3 +250,23 @@ Deno.test("values resolve in order: profile, own values, grants, ratios", async 
     "secrets": "1",
   }]);
 });
+
+Deno.test("a misspelt key does not pass for a device", async () => {
+  const meant = {
+    "request.nvidia.com/gpu": "requests.nvidia.com/gpu",
+    "limit.nvidia.com/gpu": "requests.nvidia.com/gpu",
+    "counts/pods": "count/pods",
+    "requests/cpu": "requests.cpu",
+    "gold.storageclass.k8s.io/requests.storage": "gold.storageclass.storage.k8s.io/requests.storage",
+  };
+  for (const [key, right] of Object.entries(meant)) {
+    assert.ok(
+      only((await judge(team({ budget: { [key]: 1 } }))).findings, { code: "unenforced-key" }).message.endsWith(
+        `"${right}"?`,
+      ),
+      key,
+    );
+  }
+  const devices = { "nvidia.com/gpu": 1, "limit.io/x": 1, "devices.kubevirt.io/kvm": 1, "rdma/hca": 1 };
+  assert.deepEqual(matching((await judge(team({ budget: devices }))).findings, { code: "unenforced-key" }), []);
+});

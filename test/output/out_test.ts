@@ -59,6 +59,13 @@ Deno.test("allot replaces no file of somebody else's, and writes through no link
   assert.deepEqual([(await render(folder)).code, outside.contents()], [2, {}]);
 });
 
+Deno.test("the watcher's objects are not written where they would be read as declarations", async () => {
+  using folder = new Folder({ ...estate(1), "allot.yaml": { watcher: true } });
+  assert.match((await folder.allot(["render", "--out", "tenants/out"])).stderr, /lies in the source tenants/);
+  await folder.write({ "allot.yaml": { watcher: true, output: "tenants/out" } }).allot(["render"]);
+  assert.ok((await folder.check()).ok);
+});
+
 Deno.test("a refused run changes nothing, and dropping many quotas needs --allow-removal", async () => {
   using folder = new Folder(estate(120));
   await render(folder);

@@ -53,6 +53,11 @@ const REFUSED = {
     /allot-terminating differs/,
   ],
   "no quota": ["resourcequota", "", /does not write the ResourceQuota allot/],
+  "a quota that kustomize would drop": [
+    "resourcequota",
+    QUOTA.replace("  labels:\n", '  annotations: {config.kubernetes.io/local-config: "true"}\n  labels:\n'),
+    /keep it from being applied/,
+  ],
   "a further quota": ["extra", object("ResourceQuota"), /not one of this namespace's quotas/],
   "a quota hidden in a list": ["extra", object("List", "items: []"), /is a list/],
   "a Namespace that could be pruned": [

@@ -95,7 +95,7 @@ const DECLARATIONS = {
       ".#team.yaml",
       "#team.yaml#",
       "._team.yaml",
-      "team_BASE_12.yaml",
+      "team_BASE_4182.yaml",
     ]
       .map((name) => [`tenants/${name}`, TENANT]),
   ),
@@ -174,6 +174,12 @@ const NEAR_MISSES = {
     /conflict markers/,
   ],
   "a misspelt apiVersion": ["allot.dev/v1alpha1", "alot.dev/v1alpha1", 1, /must be allot.dev\/v1alpha1/],
+  "a group beneath ours": [
+    /allot.dev([^]*)spec:[^]*/,
+    "quota.allot.dev$1spec: {profile: small}",
+    1,
+    /must be allot.dev/,
+  ],
   "another version": ["v1alpha1", "v1", 1, /must be allot.dev\/v1alpha1/],
   "apiVersion: v1": ["allot.dev/v1alpha1", "v1", 1, /must be allot.dev\/v1alpha1/],
   "apiversion": ["apiVersion", "apiversion", 1, /did you mean "apiVersion"/],
@@ -205,6 +211,8 @@ Deno.test("mistakes in the settings, and no tenants at all, are errors", async (
     [{ "allot.yaml": "watcher: yes\n" }, /true or false/],
     [{ "allot.yaml": "maxSnapshotAge: 3 fortnights\n" }, /not a duration/],
     [{ "allot.yaml": "sources: [tenants, tenents]\n" }, /tenents does not exist/],
+    [{ "tenants/other.ymal": TENANT }, /other.ymal is not read/],
+    [{ "tenants/other.yaml.txt": TENANT }, /other.yaml.txt is not read/],
     [{ "allot.yml": "shards: 2\n" }, /rename this file/],
     [{ "tenants/team.yaml": "# nothing\n" }, /no Tenant is declared/],
   ];
