@@ -6,7 +6,9 @@ import { collectDeclarations } from "../src/declarations/collect.ts";
 import { readDeclarationFile } from "../src/declarations/read_file.ts";
 import { readSettings } from "../src/declarations/settings.ts";
 import { readQuickly } from "../src/documents/fast_yaml.ts";
-import { readStrictly } from "../src/documents/strict_yaml.ts";
+import { offsetIn, outlinesOf } from "../src/documents/outline.ts";
+import { parseTrees, readStrictly } from "../src/documents/strict_yaml.ts";
+import { offsetInTree } from "../src/documents/tree_offset.ts";
 import { Failure } from "../src/failure.ts";
 import { applyRules } from "../src/findings/rules.ts";
 import { block, inline } from "../src/manifests/yaml_text.ts";
@@ -237,6 +239,36 @@ Deno.test("fuzz: whatever the quick YAML reader accepts, yaml reads the same", a
     runs(3000),
   );
   assert.ok(compared > runs(3000).numRuns / 3);
+});
+
+Deno.test("fuzz: the quick reader's positions are yaml's", async () => {
+  const pathsIn = (
+    value,
+  ) => [
+    [],
+    ["absent"],
+    ...Object.entries(value instanceof Object ? value : {}).flatMap(([key, part]) =>
+      pathsIn(part).map((path) => [key, ...path])
+    ),
+  ];
+  let compared = 0;
+  const valid = asText(damaged(DOCUMENTS[1]));
+  await fc.assert(
+    fc.property(fc.oneof(valid, mistyped(valid)), (text) => {
+      const [outlines, values] = [outlinesOf(text), readStrictly(text)];
+      if (outlines === undefined || !Array.isArray(values)) return;
+      compared++;
+      parseTrees(text).forEach((tree, i) => {
+        for (const path of pathsIn(values[i])) {
+          for (const part of ["key", "value"]) {
+            assert.equal(offsetIn(outlines[i], path, part), offsetInTree(tree, path, part), `${part} ${path}`);
+          }
+        }
+      });
+    }),
+    runs(600),
+  );
+  assert.ok(compared > runs(600).numRuns / 5);
 });
 
 Deno.test("fuzz: what templates write reads back unchanged as YAML 1.1", async () => {

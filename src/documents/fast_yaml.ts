@@ -1,6 +1,7 @@
 import {
   constructFromEvents,
   defineScalarTag,
+  type Event,
   FAILSAFE_SCHEMA,
   loadAll,
   mapTag,
@@ -48,13 +49,21 @@ const UNCOMMON = new RegExp(
  * equal. Returns nothing for a text that it leaves to that one.
  */
 export function readQuickly(text: string): unknown[] | undefined {
+  const events = quickEvents(text);
+  try {
+    return events && constructFromEvents(events, { source: text, schema: SCHEMA, maxTotalMergeKeys: MERGED_KEYS });
+  } catch {
+    return undefined;
+  }
+}
+
+export function quickEvents(text: string): Event[] | undefined {
   if (UNCOMMON.test(text)) return undefined;
   try {
     const events = parseEvents(text, PARSING);
-    const isTagged = text.includes("!") && events.some((event) => "tagStart" in event && event.tagStart >= 0);
-    return isTagged
+    return text.includes("!") && events.some((event) => "tagStart" in event && event.tagStart >= 0)
       ? undefined
-      : constructFromEvents(events, { source: text, schema: SCHEMA, maxTotalMergeKeys: MERGED_KEYS });
+      : events;
   } catch {
     return undefined;
   }

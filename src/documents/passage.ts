@@ -1,10 +1,14 @@
-import { type Document, isAlias, isMap, isNode, isScalar, isSeq, type Pair, type YAMLMap } from "yaml";
+import type { Document } from "yaml";
 import type { Origin, Position, Step } from "../model/place.ts";
+import { memoize } from "../model/memoize.ts";
+import { offsetIn, outlinesOf } from "./outline.ts";
 import { parseTrees } from "./strict_yaml.ts";
+import { offsetInTree } from "./tree_offset.ts";
 
 /** Findings come file by file, and a syntax tree is large, so only the latest few are kept. */
-const TREES = new Map<Passage, Document.Parsed[]>();
-const TREES_KEPT = 16;
+const KEPT = 16;
+const treesOf = memoize(({ text }: Passage) => parseTrees(text), KEPT);
+const quickOutlinesOf = memoize(({ text }: Passage) => outlinesOf(text) ?? [], KEPT);
 
 /** A stretch of a file that holds one YAML document, or several where they cannot be told apart without parsing. */
 export class Passage {
@@ -24,11 +28,7 @@ export class Passage {
   }
 
   get trees(): Document.Parsed[] {
-    if (!TREES.has(this)) {
-      if (TREES.size >= TREES_KEPT) TREES.delete(TREES.keys().next().value!);
-      TREES.set(this, parseTrees(this.text));
-    }
-    return TREES.get(this)!;
+    return treesOf(this);
   }
 }
 
@@ -56,37 +56,11 @@ export class YamlOrigin implements Origin {
   }
 
   locate(path: readonly Step[], part: "key" | "value"): Position | undefined {
-    const document = this.passage.trees[this.index];
-    let node: unknown = document?.contents;
-    let offset = startOf(node);
+    const { passage, index } = this;
     const steps = [...this.prefix, ...path];
-    for (const [i, step] of steps.entries()) {
-      if (isAlias(node)) node = node.resolve(document!);
-      const pair = isMap(node) ? pairOf(node, String(step), document!) : undefined;
-      node = isSeq(node) ? node.items[Number(step)] : pair?.value;
-      if (node === undefined) break;
-      const pointsAtValue = isScalar(node) && node.source !== "" && (part === "value" || i < steps.length - 1);
-      offset = startOf(pair === undefined || pointsAtValue ? node : pair.key) ?? offset;
-    }
-    return this.passage.positionOf(offset ?? 0);
+    const outline = quickOutlinesOf(passage)[index];
+    return passage.positionOf(
+      outline ? offsetIn(outline, steps, part) : offsetInTree(passage.trees[index], steps, part),
+    );
   }
-}
-
-function startOf(node: unknown): number | undefined {
-  return isNode(node) ? node.range?.[0] : undefined;
-}
-
-/** The mapping's own entry, else the one that a merge key brings in. */
-function pairOf(map: YAMLMap, name: string, document: Document, seen: Set<YAMLMap> = new Set()): Pair | undefined {
-  const named = (text: string): Pair | undefined => map.items.find(({ key }) => isScalar(key) && key.source === text);
-  const own = named(name);
-  if (own !== undefined || seen.has(map)) return own;
-  seen.add(map);
-  const merged = named("<<")?.value;
-  for (const source of isSeq(merged) ? merged.items : [merged]) {
-    const target = isAlias(source) ? source.resolve(document) : source;
-    const pair = isMap(target) ? pairOf(target, name, document, seen) : undefined;
-    if (pair !== undefined) return pair;
-  }
-  return undefined;
 }

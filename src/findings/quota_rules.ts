@@ -1,15 +1,11 @@
 /** Findings about quotas that are sound but would not do what their author means. */
 import type { Account } from "../model/account.ts";
-import type { Defaults } from "../model/declared.ts";
 import { type Finding, finding } from "../model/finding.ts";
-import { asRequest, formatAmount, isCpuOrMemory, resourceOf } from "../model/key.ts";
+import { asRequest, formatAmount } from "../model/key.ts";
 import { isUnder, type Limit } from "../model/limit.ts";
-import { keysFilledBy, limitRangeEntries } from "../model/limit_range.ts";
-import { memoize } from "../model/memoize.ts";
-import { ancestorsOf, labelOf, type NamespaceNode, type Node, subjectOf } from "../model/tree.ts";
+import { ancestorsOf, labelOf, type NamespaceNode, subjectOf } from "../model/tree.ts";
 import { placeOf, sourceOfLimit } from "./blame.ts";
 import type { Case } from "./case.ts";
-import { listOf } from "./wording.ts";
 
 /** A pool's rendered quotas add up to more than its limit, and only the watcher holds the total. */
 export function* needsWatcher({ ledger, settings }: Case): Generator<Finding> {
@@ -88,43 +84,6 @@ export function* unusableBudget({ ledger: { accounts, tree } }: Case): Generator
       yield finding("unusable-budget", placeOf(node, reserved), message, { ...subjectOf(node), resource: request });
     }
   }
-}
-
-const filledBy = memoize((defaults: Defaults | undefined): ReadonlySet<string> =>
-  new Set(keysFilledBy((defaults && limitRangeEntries(defaults).get("Container")) ?? {}))
-);
-
-/** A quota on CPU or memory refuses pods that do not set it, unless a LimitRange fills it in. */
-export function* needsDefaults({ ledger: { accounts, tree, usage } }: Case): Generator<Finding> {
-  const compute = [...accounts.values()].filter(({ key }) => isCpuOrMemory(resourceOf(key)));
-  if (compute.length === 0) return;
-  const highest = highestLimited(tree.nodes, compute);
-  for (const node of tree.namespaces.values()) {
-    if (node.selected || highest[node.index] === undefined) continue;
-    const own = filledBy(node.defaults);
-    const others = usage?.namespaces.get(node.name)?.limitRanges.filter(({ name }) => name !== node.limitRangeName) ??
-      [];
-    const unfilled = compute.filter((account) => account.limit(node) !== null).map(({ key }) => resourceOf(key))
-      .filter((key) => !own.has(key) && !others.some(({ fills }) => fills.has(key)));
-    if (unfilled.length > 0) yield lacksDefaults(node, unfilled, highest[node.index]!);
-  }
-}
-
-/** By node, the highest node at or above it that has one of these limits. Defaults there would serve all beneath it. */
-function highestLimited(nodes: readonly Node[], accounts: readonly Account[]): (Node | undefined)[] {
-  const highest: (Node | undefined)[] = [];
-  for (const node of nodes) {
-    const inherited = node.declared.defaults === undefined ? node.parent && highest[node.parent.index] : undefined;
-    highest.push(inherited ?? (accounts.some((account) => account.limit(node) !== null) ? node : undefined));
-  }
-  return highest;
-}
-
-function lacksDefaults(node: NamespaceNode, keys: readonly string[], holder: Node): Finding {
-  const message = `namespace ${node.name} will refuse pods that do not set ${listOf([...new Set(keys)])}\n` +
-    `add defaults to ${labelOf(holder)}, so that a LimitRange fills them in`;
-  const details = { tenant: node.parent.name, namespace: node.name, cause: `defaults of ${labelOf(holder)}` };
-  return finding("needs-defaults", holder.declared.place, message, details);
 }
 
 /** Flux prunes every quota that it applied before if the output has none. */

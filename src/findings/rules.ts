@@ -6,7 +6,8 @@ import { budgetFindings } from "./budget_rules.ts";
 import { exceedsCapacity } from "./capacity_rules.ts";
 import type { Case } from "./case.ts";
 import { declarationFindings } from "./declaration_rules.ts";
-import { emptyOutput, needsDefaults, needsWatcher, unusableBudget, zeroShare } from "./quota_rules.ts";
+import { needsDefaults } from "./defaults_rules.ts";
+import { emptyOutput, needsWatcher, unusableBudget, zeroShare } from "./quota_rules.ts";
 import { competingDefaults, namespaceMissing, shadowedQuota, staleSnapshot, usageUnknown } from "./snapshot_rules.ts";
 
 type Rule = (judged: Case) => Iterable<Finding>;

@@ -1,7 +1,11 @@
-import Handlebars from "handlebars";
+import type Library from "handlebars";
+import inOneFile from "handlebars/dist/handlebars.js";
 import { formatSize, LIMITS } from "../limits.ts";
 import type { Context } from "./context.ts";
 import { block, inline, quoted } from "./yaml_text.ts";
+
+/** This build loads in half the time. */
+const Handlebars: typeof Library = inOneFile;
 
 export type Template = (context: Context) => string;
 

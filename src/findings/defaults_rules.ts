@@ -1,0 +1,61 @@
+import type { Account } from "../model/account.ts";
+import type { Defaults } from "../model/declared.ts";
+import { type Finding, finding } from "../model/finding.ts";
+import { isCpuOrMemory, resourceOf } from "../model/key.ts";
+import { keysFilledBy, limitRangeEntries } from "../model/limit_range.ts";
+import { memoize } from "../model/memoize.ts";
+import { labelOf, type Node } from "../model/tree.ts";
+import type { Case } from "./case.ts";
+import { listOf } from "./wording.ts";
+
+const filledBy = memoize((defaults: Defaults | undefined): ReadonlySet<string> =>
+  new Set(keysFilledBy((defaults && limitRangeEntries(defaults).get("Container")) ?? {}))
+);
+
+/** From keys that each follow a space. A whole estate often lacks the same ones. */
+const inWords = memoize((keys: string): string => listOf([...new Set(keys.trim().split(" "))]));
+
+/** A quota on CPU or memory refuses pods that do not set it, unless a LimitRange fills it in. */
+export function* needsDefaults({ ledger: { accounts, tree, usage } }: Case): Generator<Finding> {
+  const compute = [...accounts.values()].filter(({ key }) => isCpuOrMemory(resourceOf(key)));
+  if (compute.length === 0) return;
+  const remedies = remediesFor(tree.nodes, compute);
+  for (const node of tree.namespaces.values()) {
+    const remedy = remedies[node.index];
+    if (node.selected || remedy === undefined) continue;
+    const ranges = usage?.namespaces.get(node.name)?.limitRanges;
+    let unfilled = "";
+    for (const account of compute) {
+      const key = resourceOf(account.key);
+      if (account.limit(node) === null || filledBy(node.defaults).has(key)) continue;
+      if (!ranges?.some(({ name, fills }) => name !== node.limitRangeName && fills.has(key))) unfilled += ` ${key}`;
+    }
+    if (unfilled === "") continue;
+    const message = `namespace ${node.name} will refuse pods that do not set ${inWords(unfilled)}\n${remedy.advice}`;
+    yield finding("needs-defaults", remedy.holder.declared.place, message, {
+      tenant: node.parent.name,
+      namespace: node.name,
+      cause: remedy.advice,
+    });
+  }
+}
+
+interface Remedy {
+  /** The highest node that has one of the limits. Defaults there would serve all beneath it. */
+  readonly holder: Node;
+  readonly advice: string;
+}
+
+/** By node; nothing for one with none of these limits. */
+function remediesFor(nodes: readonly Node[], accounts: readonly Account[]): (Remedy | undefined)[] {
+  const remedies: (Remedy | undefined)[] = [];
+  for (const node of nodes) {
+    const inherited = node.declared.defaults === undefined ? node.parent && remedies[node.parent.index] : undefined;
+    if (inherited !== undefined || accounts.every((account) => account.limit(node) === null)) remedies.push(inherited);
+    else {remedies.push({
+        holder: node,
+        advice: `add defaults to ${labelOf(node)}, so that a LimitRange fills them in`,
+      });}
+  }
+  return remedies;
+}
