@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import { Mirror } from "../src/cluster/mirror.ts";
 import { QUOTAS, TENANTS } from "../src/cluster/resources.ts";
+import { ONE, parseQuantity } from "../src/model/quantity.ts";
 import { startControlPlane } from "../test/support/control_plane.ts";
 import { eventually } from "../test/support/eventually.ts";
 import { Seeded } from "../test/support/seeded.ts";
@@ -12,6 +13,7 @@ import { tenant } from "../test/watcher/trees.ts";
 const { values: options } = parseArgs({
   args: Deno.args,
   options: {
+    "sharing": { type: "string" },
     "per-team": { type: "string", default: "5" },
     namespaces: { type: "string", default: "1000" },
     pods: { type: "string", default: "500" },
@@ -27,22 +29,21 @@ const budget = (pods) => ({ pods, cpu: pods, memory: `${pods}Gi` });
 const teams = Array.from({ length: Math.ceil(Number(options.namespaces) / PER_TEAM) }, (_, i) =>
   tenant(`team-${i}`, {
     parent: `division-${Math.floor(i / 10) % 10}`,
-    sharing: ["Shared", "Leased"][i % 10] ?? "Split",
-    budget: budget(100),
+    sharing: options.sharing ?? ["Shared", "Leased"][i % 10] ?? "Split",
+    budget: budget(PER_TEAM * 20),
     namespaces: Array.from({ length: PER_TEAM }, (_, j) => `team-${i}-${j}`),
   }));
 const divisions = Array.from(
   { length: 10 },
-  (_, i) => tenant(`division-${i}`, { parent: "root", budget: budget(teams.length * 100) }),
+  (_, i) => tenant(`division-${i}`, { parent: "root", budget: budget(Number(options.namespaces) * 20) }),
 );
-const documents = [tenant("root", { budget: budget(teams.length * 1000) }), ...divisions, ...teams];
+const documents = [tenant("root", { budget: budget(Number(options.namespaces) * 200) }), ...divisions, ...teams];
 
 await using cluster = await startControlPlane();
 await using stage = await Stage.install(cluster);
 console.error("making the estate");
-for (let i = 0; i < teams.length; i += 4) {
-  await stage.namespaces(teams.slice(i, i + 4).flatMap(({ spec }) => spec.namespaces));
-}
+const names = teams.flatMap(({ spec }) => spec.namespaces);
+while (names.length > 0) await stage.namespaces(names.splice(0, 20));
 await stage.deploy(documents);
 await eventually(async () => (await stage.list(QUOTAS)).every(({ status }) => status.used) || Promise.reject(), 300);
 
@@ -101,10 +102,10 @@ async function timePods() {
   const timings = [];
   for (let i = 0; i < Number(options.pods); i++) {
     const { metadata, spec } = random.pick(teams);
-    const due = [metadata.name, spec.parent, "root"].map((
-      name,
-    ) => [name, counts.set(name, (counts.get(name) ?? 0) + 1).get(name)]);
-    const used = (name) => Number(tenants.items.get(name).resources.pods.used.replace("k", "000"));
+    const ancestors = [metadata.name, spec.parent, "root"];
+    for (const name of ancestors) counts.set(name, (counts.get(name) ?? 0) + 1);
+    const due = ancestors.map((name) => [name, counts.get(name)]);
+    const used = (name) => parseQuantity(tenants.items.get(name).resources.pods.used).value / ONE;
     timings.push(secondsUntil(() => due.every(([name, count]) => used(name) >= count)));
     await Promise.all([stage.pods(random.pick(spec.namespaces), 1, SIZE), sleep(1000 / PODS_PER_SECOND)]);
   }

@@ -1,4 +1,5 @@
 /** What a Check's rules see. docs/checks.md documents it, so it only ever grows. */
+import { defined } from "../documents/value.ts";
 import type { Amounts, Defaults, Grant } from "../model/declared.ts";
 import { figuresOf, type Ledger } from "../model/ledger.ts";
 import { byText } from "../model/order.ts";
@@ -77,8 +78,4 @@ function defaultsFields(defaults: Defaults | undefined): object {
 
 function texts(amounts: Amounts): Record<string, string> {
   return Object.fromEntries([...amounts].sort(([a], [b]) => byText(a, b)).map(([key, { text }]) => [key, text]));
-}
-
-function defined(fields: Record<string, unknown>): object {
-  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined));
 }

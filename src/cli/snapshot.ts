@@ -41,9 +41,8 @@ async function snapshot(dir: string | undefined, flags: SnapshotFlags): Promise<
   progress(`reading ${client.connection.server}`);
   const items = await takeSnapshot(client, { cluster, wanted, progress, warn });
   // One item to a line, so that a snapshot kept in Git has small diffs.
-  const text = `{"apiVersion":"v1","kind":"List","items":[\n${
-    items.map((item) => JSON.stringify(item)).join(",\n")
-  }\n]}\n`;
+  const lines = items.map((item) => JSON.stringify(item)).join(",\n");
+  const text = `{"apiVersion":"v1","kind":"List","items":[\n${lines}\n]}\n`;
   if (flags.out === undefined || flags.out === "-") return stdout.write(text);
   await save(flags.out, text);
   progress(`${flags.out}: ${items.length} items written`);

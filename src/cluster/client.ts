@@ -16,7 +16,7 @@ export type Method = "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
 
 export interface Call {
   readonly query?: Readonly<Record<string, string | undefined>>;
-  /** For PATCH, a JSON merge patch. */
+  /** For PATCH, a list is a JSON patch, and a mapping a merge patch. */
   readonly body?: object;
   readonly accept?: string;
   /** For each attempt, from its start to the last byte. */
@@ -93,6 +93,7 @@ export class Client implements Disposable {
       return await read(response);
     } catch (error) {
       if (error instanceof ClusterError) throw error;
+      this.connection.dropIdle();
       // A host with several addresses fails once for each.
       const cause = error instanceof AggregateError ? error.errors[0] : error;
       const reason = reasonOf(control.signal.aborted ? control.signal.reason : cause);
@@ -117,9 +118,10 @@ function search(query: NonNullable<Call["query"]>): string {
 /** The server takes the name of the field manager from the user agent. */
 function headersFor(method: Method, body: string | undefined): Record<string, string> {
   if (body === undefined) return { "user-agent": "allot" };
+  const patch = body.startsWith("[") ? "application/json-patch+json" : "application/merge-patch+json";
   return {
     "user-agent": "allot",
-    "content-type": method === "PATCH" ? "application/merge-patch+json" : "application/json",
+    "content-type": method === "PATCH" ? patch : "application/json",
     "content-length": String(Buffer.byteLength(body)),
   };
 }

@@ -66,6 +66,11 @@ export class Connection {
     this.#credentials = undefined;
   }
 
+  /** What has silenced one connection, a failed load balancer say, has probably silenced those that lie idle. */
+  dropIdle(): void {
+    for (const socket of Object.values(this.#agent.freeSockets).flat()) socket?.destroy();
+  }
+
   close(): void {
     this.#agent.destroy();
   }

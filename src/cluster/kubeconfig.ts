@@ -73,7 +73,7 @@ function readConfig(file: string): KubeConfig {
   return config;
 }
 
-/** Adds what kubectl does and the client does not: `tokenFile`, and a plugin's relative path and KUBERNETES_EXEC_INFO. */
+/** Adds what only kubectl does: `tokenFile`, and a plugin's relative path and KUBERNETES_EXEC_INFO. */
 function complete(user: User, tokenFile: string | undefined, folder: string): User {
   if (tokenFile !== undefined) {
     const authProvider = { name: "tokenFile", config: { tokenFile: resolve(folder, tokenFile) } };

@@ -1,7 +1,6 @@
 import pLimit from "p-limit";
 import { API_VERSION } from "../declarations/kinds.ts";
 import { byText } from "../model/order.ts";
-import { ONE } from "../model/quantity.ts";
 import { UNSCOPED, usageKey } from "../model/scope.ts";
 import type { ObservedNamespace } from "../model/usage.ts";
 import { observe } from "../snapshot/observe.ts";
@@ -13,7 +12,7 @@ import { ClusterError, hasStatus } from "./errors.ts";
 import { countUnseen, list } from "./list.ts";
 import { idOf, type KubeObject } from "./objects.ts";
 import { LIMIT_RANGES, nameOf, NAMESPACES, NODES, PODS, QUOTAS, type Resource, SECRETS, SERVERS } from "./resources.ts";
-import { type Measured, Tally, usageItems } from "./tally.ts";
+import { type Charged, type Measured, Tally, usageItems } from "./tally.ts";
 import { markedInUse, trim } from "./trim.ts";
 
 /** Worked out whatever the declarations say, because the pull request that names one comes after the snapshot. */
@@ -24,6 +23,8 @@ const COMMON = [
   "services.loadbalancers",
   "services.nodeports",
 ];
+
+const LISTS_AT_ONCE = 8;
 
 export interface SnapshotRequest {
   /** The name to stamp it with. */
@@ -80,7 +81,9 @@ class Survey {
     for (const name of new Set(all.map(({ resource }) => meteredBy(resource)))) {
       const named = all.filter(({ resource }) => meteredBy(resource) === name);
       const lacking = namespaces.filter(({ used }) => named.some((measured) => !used.has(keyOf(measured))));
-      const tally = await (name === SECRETS.plural ? this.#countSecrets(lacking) : this.#tally(name));
+      const read = () => name === SECRETS.plural ? this.#secretCharges(lacking) : this.#charges(name);
+      const charges = await this.#attempt(name, read);
+      const tally = charges && Tally.of(charges);
       tallies.set(name, tally);
       // Devices, huge pages and storage classes are known by being used.
       all.push(...[...tally?.resources() ?? []].filter((resource) => meteredBy(resource) === name).map(unscoped));
@@ -93,38 +96,27 @@ class Survey {
     });
   }
 
-  async #tally(name: string): Promise<Tally | undefined> {
-    const meter = meterFor(name);
-    const charges = await this.#attempt(name, async () => {
-      const resource = typeof meter.resource === "string" ? await discover(this.client, name) : meter.resource;
-      if (resource === undefined) return undefined;
-      const digest = (object: KubeObject) => {
-        if (resource === PODS) this.nodesInUse.add(nodeUsedBy(object as Pod));
-        return [object.metadata.namespace ?? "", object.metadata.name, meter.charge(object)] as const;
-      };
-      return (await list(this.client, { resource, metadataOnly: meter.metadataOnly, digest })).items;
-    });
-    if (charges === undefined) return undefined;
-    const tally = new Tally();
-    for (const entry of charges) tally.set(...entry);
-    return tally;
+  async #charges(name: string): Promise<Charged[] | undefined> {
+    const { resource: known, metadataOnly, charge } = meterFor(name);
+    const resource = typeof known === "string" ? await discover(this.client, name) : known;
+    if (resource === undefined) return undefined;
+    const digest = (object: KubeObject): Charged => {
+      if (resource === PODS) this.nodesInUse.add(nodeUsedBy(object as Pod));
+      return [object.metadata.namespace ?? "", charge(object)];
+    };
+    return (await list(this.client, { resource, metadataOnly, digest })).items;
   }
 
   /** A list that shows no metadata shows no namespace either, so each is asked by itself. */
-  async #countSecrets(namespaces: readonly ObservedNamespace[]): Promise<Tally | undefined> {
-    const tally = new Tally();
-    const limit = pLimit(8);
-    const counted = await this.#attempt(SECRETS.plural, () =>
-      limit.map(namespaces, async ({ name }) => {
-        const count = await countUnseen(this.client, SECRETS, name);
-        const charge = { amounts: new Map([["secrets", ONE], ["count/secrets", ONE]]) };
-        for (let i = 0; i < count; i++) tally.set(name, String(i), charge);
-        return new Array<unknown>(count).fill(charge);
-      }).then((each) => each.flat()).finally(() => limit.clearQueue()));
-    return counted && tally;
+  async #secretCharges(namespaces: readonly ObservedNamespace[]): Promise<Charged[]> {
+    const charge = meterFor(SECRETS.plural).charge({ metadata: { name: "" } });
+    const limit = pLimit(LISTS_AT_ONCE);
+    const chargesIn = async ({ name }: ObservedNamespace): Promise<Charged[]> =>
+      new Array<Charged>(await countUnseen(this.client, SECRETS, name)).fill([name, charge]);
+    return (await limit.map(namespaces, chargesIn).finally(() => limit.clearQueue())).flat();
   }
 
-  /** What is forbidden or not served is unknown. Any other failure ends the snapshot: it would be wrong, not partial. */
+  /** What is forbidden or not served is unknown. Any other failure ends the snapshot. */
   async #attempt<Item>(name: string, read: () => Promise<Item[] | undefined>): Promise<Item[] | undefined> {
     let reason = "the cluster does not serve them";
     try {

@@ -16,6 +16,8 @@ export function measuredBy(tree: Tree, key: string): Measured {
   return { resource: resourceOf(key), scope: scopeFor(key, tree.declarations.scopes) };
 }
 
+export type Charged = readonly [namespace: string, charge: Charge];
+
 export interface Sum {
   readonly total: bigint;
   /** The most that one object is charged. */
@@ -34,6 +36,12 @@ const NOTHING: Sum = { total: 0n, largest: 0n };
 /** Usage worked out from the objects of one resource, namespace by namespace. */
 export class Tally {
   readonly #sheets = new Map<string, Sheet>();
+
+  static of(charges: readonly Charged[]): Tally {
+    const tally = new Tally();
+    charges.forEach(([namespace, charge], i) => tally.set(namespace, String(i), charge));
+    return tally;
+  }
 
   /** Without a charge, the object is gone. */
   set(namespace: string, id: string, charge: Charge | undefined): void {

@@ -1,5 +1,5 @@
 /** What a snapshot and the watcher keep of each object: what allot reads, and nothing that changes by itself. */
-import { asList, asMapping, type Mapping } from "../documents/value.ts";
+import { asList, asMapping, defined, type Mapping } from "../documents/value.ts";
 import { IN_USE_ANNOTATION } from "../snapshot/machine.ts";
 import type { KubeObject } from "./objects.ts";
 import type { Resource } from "./resources.ts";
@@ -54,9 +54,4 @@ export function withoutLastApplied(
 
 function pick(mapping: Mapping, ...fields: readonly string[]): Mapping {
   return defined(Object.fromEntries(fields.map((field) => [field, mapping[field]])));
-}
-
-/** Without its undefined fields, so that it equals what comes back from JSON. */
-export function defined<Fields extends object>(fields: Fields): Fields {
-  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as Fields;
 }

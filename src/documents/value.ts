@@ -48,3 +48,8 @@ export function plainScalar(text: string): string | number | boolean | symbol | 
   if (String(number) === text) return number;
   return /^[-+]?0\d+$/.test(text) ? Symbol.for(text) : text;
 }
+
+/** Without its undefined fields, so that it equals what comes back from JSON. */
+export function defined<Fields extends object>(fields: Fields): Fields {
+  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as Fields;
+}

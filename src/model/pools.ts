@@ -24,7 +24,7 @@ interface Inherited {
 
 const OUTSIDE: Inherited = { keys: [], beneathLeased: false };
 
-/** Every namespace that needs a pool quota is in one pool. A Leased pool may lie within a Shared one, never the reverse. */
+/** A namespace is in one pool at most. A Leased pool may lie within a Shared one, never the reverse. */
 export function poolsOf({ tree, accounts }: Ledger): Pool[] {
   const pools: Pool[] = [];
   const inherited = new Map<Node | undefined, Inherited>();

@@ -12,7 +12,8 @@ import {
   SERVERS,
   TENANTS,
 } from "../cluster/resources.ts";
-import { defined, trim, whole, withoutLastApplied } from "../cluster/trim.ts";
+import { trim, whole, withoutLastApplied } from "../cluster/trim.ts";
+import { defined } from "../documents/value.ts";
 import { Inventory } from "./inventory.ts";
 import type { Mirrors } from "./mirrors.ts";
 import type { PolicyObject, TenantObject } from "./objects.ts";

@@ -47,7 +47,7 @@ export class CheckStates {
     return { variables, judgement: this.#judgements.get(tenant)! };
   }
 
-  /** The outside controller writes its verdict into the Tenant's status, where it stands until either object changes. */
+  /** The controller writes its verdict into the Tenant's status, where it stands until either object changes. */
   #verdict({ metadata, status }: TenantObject, name: string, controllerName: string): CheckState {
     const check = this.caches.checks.items.get(name)!;
     if (!isActivated(check)) return pending(name, `the Check is not active: ${controllerName} has not said that it is`);

@@ -6,7 +6,7 @@ import type { Job } from "./job_queue.ts";
 import type { PolicyObject } from "./objects.ts";
 import type { Structure } from "./structure.ts";
 
-export const CHECK_FINALIZER = "allot.dev/check-in-use";
+const CHECK_FINALIZER = "allot.dev/check-in-use";
 
 const [COMPILED, BROKEN] = ["RulesCompiled", "RulesBroken"];
 
@@ -22,7 +22,7 @@ export function describeFaults(faults: readonly Fault[]): string {
   return firstFew(faults.map(({ place, reason }) => `${place.path.join(".")}: ${reason}`), "; ");
 }
 
-/** Whether a Check's own controller has said that it is at work. What the watcher once said of its rules does not count. */
+/** Whether a Check's controller has said that it is at work. What was once said of its rules does not count. */
 export function isActivated(object: PolicyObject | undefined): boolean {
   const active = conditionOf(object?.status?.conditions, "Active");
   return active?.status === "True" && active.reason !== COMPILED;

@@ -7,7 +7,7 @@ import type { KubeObject } from "../cluster/objects.ts";
 import { LEASES, pathOf } from "../cluster/resources.ts";
 import { reasonOf } from "../failure.ts";
 
-export const LEASE_NAME = "allot-watcher";
+const LEASE_NAME = "allot-watcher";
 
 interface LeaseSpec {
   readonly holderIdentity?: string;

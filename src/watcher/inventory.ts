@@ -65,8 +65,7 @@ export class Inventory {
       if (resource === undefined) return false;
       const { metadataOnly, charge: digest } = meterFor(name);
       const { items } = await list(this.mirrors.client, { resource, namespace, metadataOnly, digest }, signal);
-      const tally = new Tally();
-      items.forEach((charge, i) => tally.set(namespace, String(i), charge));
+      const tally = Tally.of(items.map((charge) => [namespace, charge]));
       if (counted.some(([measured, total]) => tally.sum(namespace, measured, Date.now()).total !== total)) return false;
     }
     return true;

@@ -1,7 +1,7 @@
 /** Changes that come within this of each other are worked off together. */
 const GATHER_MS = 10;
 
-/** Runs a task soon after it is asked for, and rests at least as long as the task took, so that watches keep flowing. */
+/** Runs a task soon after it is asked for, and rests as long as the task took, so that watches keep flowing. */
 export class Pacer implements Disposable {
   #timer: ReturnType<typeof setTimeout> | undefined;
   #dueAt = Infinity;

@@ -1,14 +1,14 @@
 import type { Logger } from "pino";
 import type { Client, Method } from "../cluster/client.ts";
-import { hasStatus } from "../cluster/errors.ts";
+import { ApiError, hasStatus } from "../cluster/errors.ts";
 import type { Mirror } from "../cluster/mirror.ts";
-import type { KubeObject } from "../cluster/objects.ts";
+import type { KubeObject, Quantities, Quota } from "../cluster/objects.ts";
 import { pathOf, type Resource } from "../cluster/resources.ts";
 import type { Metrics } from "./metrics.ts";
 
 const TIMEOUT_MS = 10_000;
 
-/** One term's writes. Each names the version that it was worked out from, so a deposed leader can undo nothing. */
+/** One term's writes. Each names the state that it was worked out from, so a deposed leader can undo nothing. */
 export class Writer {
   constructor(
     private readonly client: Client,
@@ -28,6 +28,15 @@ export class Writer {
 
   updateStatus<Item>(mirror: Mirror<Item>, object: KubeObject, status: object): Promise<KubeObject> {
     return this.#write(mirror, "PUT", object.metadata, "/status", { ...object, status });
+  }
+
+  /** Succeeds whatever has happened to the quota's status, as long as its labels and spec are as they were read. */
+  replaceHard(mirror: Mirror<Quota>, { metadata, spec }: Quota, hard: Quantities): Promise<KubeObject> {
+    return this.#write(mirror, "PATCH", metadata, "", [
+      { op: "test", path: "/metadata/labels", value: metadata.labels },
+      { op: "test", path: "/spec", value: spec },
+      { op: "replace", path: "/spec/hard", value: hard },
+    ]);
   }
 
   async remove<Item>(mirror: Mirror<Item>, { metadata }: KubeObject): Promise<void> {
@@ -55,8 +64,10 @@ export class Writer {
       this.log.debug({ method, path }, "written");
       return written;
     } catch (error) {
-      count(isRace(error) ? "conflict" : "error");
-      throw error;
+      // A patch whose test fails is refused as invalid.
+      const failure = method === "PATCH" && hasStatus(error, 422) ? new ApiError(409, error.message) : error;
+      count(isRace(failure) ? "conflict" : "error");
+      throw failure;
     }
   }
 

@@ -2,9 +2,10 @@ import assert from "node:assert/strict";
 import { delimiter, join } from "node:path";
 import { Client } from "../../src/cluster/client.ts";
 import { list } from "../../src/cluster/list.ts";
+import { allot, PROJECT } from "../support/allot.ts";
 import { CONTROL_PLANE_PROGRAMS, startControlPlane } from "../support/control_plane.ts";
 import { program, testWith } from "../support/programs.ts";
-import { allot, ROOT, Stage, succeeded } from "../watcher/stage.ts";
+import { Stage, succeeded } from "../watcher/stage.ts";
 
 const CONFIG_MAPS = { apiVersion: "v1", kind: "ConfigMap", plural: "configmaps" };
 
@@ -20,9 +21,8 @@ function makeCertificates(cwd) {
     assert.ok(new Deno.Command(program("openssl"), { args: line.split(" "), cwd }).outputSync().success, line);
   const request = "req -x509 -nodes -days 2 -newkey ec -pkeyopt ec_paramgen_curve:P-256";
   openssl(`${request} -subj /CN=authority -keyout ca.key -out ca.crt`);
-  openssl(
-    `${request} -subj /CN=holder -keyout client.key -out client.crt -CA ca.crt -CAkey ca.key -addext basicConstraints=CA:FALSE`,
-  );
+  const signed = "-CA ca.crt -CAkey ca.key -addext basicConstraints=CA:FALSE";
+  openssl(`${request} -subj /CN=holder -keyout client.key -out client.crt ${signed}`);
 }
 
 testWith([...CONTROL_PLANE_PROGRAMS, "openssl"], "reaching a cluster", async (t) => {
@@ -88,7 +88,7 @@ testWith([...CONTROL_PLANE_PROGRAMS, "openssl"], "reaching a cluster", async (t)
     };
     const { stdout } = await new Deno.Command(Deno.execPath(), {
       args: ["eval", script],
-      cwd: ROOT,
+      cwd: PROJECT,
       env,
       stderr: "inherit",
     }).output();
@@ -212,7 +212,7 @@ Deno.test("a list whose pages have expired starts again", async () => {
 });
 
 Deno.test("commands that need no cluster never load the client", async () => {
-  const { stdout } = await new Deno.Command(Deno.execPath(), { args: ["info", "--json", "src/main.ts"], cwd: ROOT })
+  const { stdout } = await new Deno.Command(Deno.execPath(), { args: ["info", "--json", "src/main.ts"], cwd: PROJECT })
     .output();
   const modules = new Map(JSON.parse(new TextDecoder().decode(stdout)).modules.map((each) => [each.specifier, each]));
   const reached = new Set([...modules.keys()].filter((each) => each.endsWith("/src/main.ts")));

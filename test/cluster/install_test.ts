@@ -11,11 +11,12 @@ import { figuresOf, openLedger } from "../../src/model/ledger.ts";
 import { quotaNameFor } from "../../src/model/tree.ts";
 import { openWorkspace } from "../../src/source/workspace.ts";
 import { documentOf } from "../../src/watcher/caches.ts";
+import { allot, PROJECT } from "../support/allot.ts";
 import { clusterTest } from "../support/control_plane.ts";
 import { eventually } from "../support/eventually.ts";
 import { program, testWith } from "../support/programs.ts";
 import { Seeded } from "../support/seeded.ts";
-import { allot, DEPLOYMENTS, ROOT, Stage, succeeded } from "../watcher/stage.ts";
+import { DEPLOYMENTS, Stage, succeeded } from "../watcher/stage.ts";
 import { randomPool, tenant, treeOf } from "../watcher/trees.ts";
 
 /** All that the watcher's behaviour depends on. */
@@ -36,7 +37,7 @@ function meaningOf(tree) {
 }
 
 async function companyTree() {
-  using workspace = await openWorkspace({ dir: join(ROOT, "fixtures", "company") });
+  using workspace = await openWorkspace({ dir: join(PROJECT, "fixtures", "company") });
   return workOut(await loadRepository(workspace.source), undefined).ledger.tree;
 }
 
@@ -63,12 +64,12 @@ Deno.test("the watcher's objects mean what the files mean", () => {
 
 /** Follows the Dockerfile with no Docker, and returns the arguments that its entry point gives to Deno. */
 async function buildImage(dir) {
-  const dockerfile = Deno.readTextFileSync(join(ROOT, "Dockerfile"));
+  const dockerfile = Deno.readTextFileSync(join(PROJECT, "Dockerfile"));
   let cwd;
   for (const [instruction, ...words] of dockerfile.split("\n").map((line) => line.split(" "))) {
     if (instruction === "WORKDIR") Deno.mkdirSync(cwd = join(dir, words[0]));
     else if (instruction === "COPY") {
-      const [from, to] = [words[0].startsWith("--from") ? words.shift() && dir : ROOT, words.pop()];
+      const [from, to] = [words[0].startsWith("--from") ? words.shift() && dir : PROJECT, words.pop()];
       for (const source of words) {
         cpSync(join(from, source), join(cwd, to, to.endsWith("/") ? source : ""), { recursive: true });
       }

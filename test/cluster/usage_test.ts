@@ -2,11 +2,13 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { CLAIMS, PODS, QUOTAS, SECRETS, SERVICES } from "../../src/cluster/resources.ts";
 import { observe } from "../../src/snapshot/observe.ts";
+import { allot } from "../support/allot.ts";
 import { clusterTest } from "../support/control_plane.ts";
 import { eventually } from "../support/eventually.ts";
+import { document } from "../support/folder.ts";
 import { Seeded } from "../support/seeded.ts";
-import { allot, Stage, succeeded } from "../watcher/stage.ts";
-import { allotObject, tenant } from "../watcher/trees.ts";
+import { Stage, succeeded } from "../watcher/stage.ts";
+import { tenant } from "../watcher/trees.ts";
 import { randomClaim, randomDeviceClaim, randomPod, randomService, randomStatus } from "./random_objects.ts";
 
 const WIDGETS = { apiVersion: "example.com/v1", kind: "Widget", plural: "widgets" };
@@ -14,7 +16,7 @@ const DEVICE_CLAIMS = { apiVersion: "resource.k8s.io/v1", plural: "resourceclaim
 const NAMESPACES = Array.from({ length: 6 }, (_, i) => `ns-${i}`);
 
 const scope = (name, scopeName, operator, values) =>
-  allotObject("QuotaScope", name, { scopeSelector: { matchExpressions: [{ scopeName, operator, values }] } });
+  document("QuotaScope", name, { scopeSelector: { matchExpressions: [{ scopeName, operator, values }] } });
 
 const SCOPES = [
   scope("high", "PriorityClass", "In", ["high"]),

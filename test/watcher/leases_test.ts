@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { EVENTS, LIMIT_RANGES, PODS, QUOTAS } from "../../src/cluster/resources.ts";
+import { CLAIMS, EVENTS, LIMIT_RANGES, PODS, QUOTAS, REPLICA_SETS } from "../../src/cluster/resources.ts";
 import { clusterTest } from "../support/control_plane.ts";
 import { eventually } from "../support/eventually.ts";
 import { Seeded } from "../support/seeded.ts";
@@ -80,6 +80,28 @@ clusterTest("Leased pools", async (cluster, t) => {
     await eventually(async () => assert.equal((await stage.status("compute")).namespaces[1].unmet, undefined));
   });
 
+  await t.step("a Deployment that something else refuses does not keep what it was lent", async () => {
+    await stage.create(QUOTAS, { metadata: { name: "foreign" }, spec: { hard: { cpu: "5" } } }, "compute-2");
+    await stage.deployment("compute-2", 5, { cpu: "4", memory: "1Gi" });
+    await runs("compute-2", 1);
+    await watcher.rests();
+    await eventually(async () => {
+      // A controller's own Events are rate-limited, so the one that tells may come minutes later.
+      const [{ metadata: { name, uid } }] = await stage.list(REPLICA_SETS, "compute-2");
+      const involvedObject = { kind: "ReplicaSet", name, uid, namespace: "compute-2" };
+      const message = "Error creating: exceeded quota: foreign, requested: cpu=4, used: cpu=4, limited: cpu=5";
+      await stage.create(EVENTS, {
+        metadata: { generateName: "late-" },
+        involvedObject,
+        reason: "FailedCreate",
+        message,
+      }, "compute-2");
+      assert.notEqual((await stage.poolQuota("compute-3"))["requests.cpu"], "0");
+    });
+    await stage.empty(["compute-2"]);
+    await stage.remove(QUOTAS, "foreign", "compute-2");
+  });
+
   for (const burster of bursters) {
     await t.step(
       `bursts of ${burster.name} fill the pool and never pass it, also when the watcher is killed`,
@@ -97,6 +119,41 @@ clusterTest("Leased pools", async (cluster, t) => {
     );
   }
 
+  await t.step("a leader that wakes after it was deposed does no harm", async () => {
+    const depose = async () => {
+      const sleeper = watcher;
+      await bursters[0].edits(2);
+      sleeper.signal("SIGSTOP");
+      watcher = await stage.watch(FLAGS);
+      await watcher.leads();
+      await bursters[0].edits(12);
+      sleeper.signal("SIGCONT");
+      await eventually(async () => assert.equal(await sleeper.metric("allot_leader "), 0));
+      assert.equal(await sleeper.stop("SIGTERM"), 0);
+    };
+    const { percent } = await bursters[0].round(new Seeded(1), depose, 60_000);
+    assert.ok(percent >= 95 && percent <= 100, `${percent}%`);
+  });
+
+  await t.step("scoped keys and storage are leased, also to a selected namespace", async () => {
+    await stage.namespaces(["mixed-a", "mixed-b"], { team: "mixed" });
+    const budget = { "pods@best-effort": 6, "storage": "10Gi" };
+    await stage.deploy([
+      tenant("mixed", { sharing: "Leased", budget, namespaceSelectors: [{ matchLabels: { team: "mixed" } }] }),
+    ]);
+    await stage.ready("mixed");
+    await stage.deployment("mixed-a", 8);
+    await runs("mixed-a", 6);
+    const claim = {
+      metadata: { generateName: "data-" },
+      spec: { accessModes: ["ReadWriteOnce"], resources: { requests: { storage: "3Gi" } } },
+    };
+    for (let i = 0; i < 3; i++) await eventually(() => stage.create(CLAIMS, claim, "mixed-b"));
+    await watcher.rests();
+    await assert.rejects(stage.create(CLAIMS, claim, "mixed-b"), /exceeded quota: allot.pool/);
+    assert.deepEqual([await stage.tryPod("mixed-b"), await stage.tryPod("mixed-b", { cpu: "1" })], [false, true]);
+  });
+
   const names = ["a", "b", "c"];
   const live = (sharing, pods, namespaces = names) => [tenant("live", { sharing, budget: { pods }, namespaces })];
 
@@ -112,16 +169,20 @@ clusterTest("Leased pools", async (cluster, t) => {
     await leased(names, [14, 8, 8]);
   });
 
-  await t.step("a new namespace gets a part, and a lower pool is not Ready until its leases fit", async () => {
-    await stage.deploy(live("Leased", 30, [...names, "d"]));
-    await leased([...names, "d"], [12, 6, 6, 6]);
-    await cluster.stop("kube-controller-manager");
-    await stage.deploy(live("Leased", 10, [...names, "d"]));
-    await cluster.start();
-    await stage.ready("live");
-    assert.ok(sum(await leases([...names, "d"])) <= 10);
-    await leased([...names, "d"], [7, 1, 1, 1]);
-  });
+  await t.step(
+    "a new namespace gets a part, and a lower pool is not Ready until its leases are seen to fit",
+    async () => {
+      await stage.deploy(live("Leased", 30, [...names, "d"]));
+      await leased([...names, "d"], [12, 6, 6, 6]);
+      await cluster.stop("kube-controller-manager");
+      await stage.deploy(live("Leased", 10, [...names, "d"]));
+      await stage.reaches("live", "Ready", "Overlent");
+      await cluster.start();
+      await stage.ready("live");
+      assert.ok(sum(await leases([...names, "d"])) <= 10);
+      await leased([...names, "d"], [7, 1, 1, 1]);
+    },
+  );
 
   await t.step("where usage is over, every lease is cut to its usage", async () => {
     await stage.deploy(live("Leased", 4, [...names, "d"]));

@@ -1,9 +1,11 @@
 import assert from "node:assert/strict";
 import { CHECKS, CLASSES, NODES, PODS, TENANTS } from "../../src/cluster/resources.ts";
+import { allot } from "../support/allot.ts";
 import { clusterTest } from "../support/control_plane.ts";
 import { eventually } from "../support/eventually.ts";
-import { allot, podSpec, Stage, succeeded } from "./stage.ts";
-import { allotObject, tenant } from "./trees.ts";
+import { document } from "../support/folder.ts";
+import { podSpec, Stage, succeeded } from "./stage.ts";
+import { tenant } from "./trees.ts";
 
 const SERVERS = { apiVersion: "metal.sidero.dev/v1alpha2", kind: "Server", plural: "servers" };
 const STATUS = { subresource: "/status" };
@@ -37,7 +39,7 @@ clusterTest("checks and capacity classes in the cluster", async (cluster, t) => 
   await t.step("a missing or broken Check holds only the tenants that name it", async () => {
     await stage.apply([tenant("org", { checks: ["labelled"] }), tenant("team", { parent: "org" }), tenant("apart")]);
     assert.match((await judged("team", { labelled: "Pending" }))[0].message, /no Check has that name/);
-    await stage.apply([allotObject("Check", "labelled", rule("tenant.metadata.labels +"))]);
+    await stage.apply([document("Check", "labelled", rule("tenant.metadata.labels +"))]);
     assert.match(
       (await stage.reaches("labelled", "Active", "RulesBroken", CHECKS)).message,
       /^spec.rules.0.expression: /,
@@ -50,14 +52,14 @@ clusterTest("checks and capacity classes in the cluster", async (cluster, t) => 
   });
 
   await t.step("a tenant is judged again when it or the Check changes", async () => {
-    await stage.apply([allotObject("Check", "labelled", rule('"cost" in tenant.metadata.labels'))]);
+    await stage.apply([document("Check", "labelled", rule('"cost" in tenant.metadata.labels'))]);
     assert.equal((await stage.reaches("labelled", "Active", "RulesCompiled", CHECKS)).status, "True");
     assert.equal((await judged("team", { labelled: "Rejected" }))[0].message, "no");
     await stage.reaches("team", "ChecksPassed", "Rejected");
     await stage.patch(TENANTS, "team", { metadata: { labels: { cost: "7" } } });
     await judged("team", { labelled: "Ready" });
     await judged("org", { labelled: "Rejected" });
-    await stage.apply([allotObject("Check", "labelled", rule('tenant.metadata.labels.cost == "8"'))]);
+    await stage.apply([document("Check", "labelled", rule('tenant.metadata.labels.cost == "8"'))]);
     await judged("team", { labelled: "Rejected" });
     assert.match((await judged("org", { labelled: "Pending" }))[0].message, /cannot be evaluated/);
   });
@@ -79,9 +81,9 @@ clusterTest("checks and capacity classes in the cluster", async (cluster, t) => 
     };
     const waits = (pattern) =>
       eventually(async () => assert.match((await judged("apart", { finance: "Pending" }))[0].message, pattern));
-    await stage.apply([allotObject("Check", "finance", rule("true")), tenant("apart", { checks: ["finance"] })]);
+    await stage.apply([document("Check", "finance", rule("true")), tenant("apart", { checks: ["finance"] })]);
     await judged("apart", { finance: "Ready" });
-    await stage.apply([allotObject("Check", "finance", { controllerName: "finance.example.com" })]);
+    await stage.apply([document("Check", "finance", { controllerName: "finance.example.com" })]);
     await waits(/not active/);
     await eventually(async () => assert.deepEqual((await stage.get(CHECKS, "finance")).status.conditions, []));
     await stage.patch(CHECKS, "finance", {
@@ -113,11 +115,11 @@ clusterTest("checks and capacity classes in the cluster", async (cluster, t) => 
   });
 
   const estate = [
-    allotObject("CapacityClass", "gpu", {
+    document("CapacityClass", "gpu", {
       selector: { matchLabels: { pool: "gpu" } },
       qualifiers: [{ minAllocatable: { cpu: 8 } }],
     }),
-    allotObject("CapacityClass", "metal", { source: "Server" }),
+    document("CapacityClass", "metal", { source: "Server" }),
     tenant("ml", { budget: { cpu: 10 }, capacity: [{ class: "gpu", percent: 87.5 }] }),
   ];
 

@@ -1,23 +1,16 @@
 /** A control plane with allot installed, and the moves that tests and benchmarks make on it. */
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { Client } from "../../src/cluster/client.ts";
 import { discover } from "../../src/cluster/discovery.ts";
 import { list } from "../../src/cluster/list.ts";
 import * as resources from "../../src/cluster/resources.ts";
-import { Daemon } from "../support/daemon.ts";
+import { allot, MAIN } from "../support/allot.ts";
 import { eventually } from "../support/eventually.ts";
+import { WatcherProcess } from "./watcher_process.ts";
 
 const { pathOf, NAMESPACES, PODS, QUOTAS, TENANTS } = resources;
-
-export const ROOT = join(import.meta.dirname, "..", "..");
-export const ALLOT = ["run", "-A", "--config", join(ROOT, "deno.json"), join(ROOT, "src", "main.ts")];
-
-export async function allot(args, options = {}) {
-  const { code, stdout, stderr } = await new Deno.Command(Deno.execPath(), { args: [...ALLOT, ...args], ...options })
-    .output();
-  return { code, stdout: new TextDecoder().decode(stdout), stderr: new TextDecoder().decode(stderr) };
-}
 
 export function succeeded({ code, stdout, stderr }) {
   assert.equal(code, 0, stderr);
@@ -84,9 +77,13 @@ export class Stage {
   }
 
   /** Starts `allot watch` under the ServiceAccount that `install` prints. */
-  async watch(flags = [], command = ALLOT) {
+  async watch(flags = [], command = ["run", "-A", "--quiet", MAIN]) {
     const args = [...command, "watch", "--kubeconfig", this.watcherConfig, "--listen", "127.0.0.1:0", ...flags];
-    const watcher = new Watcher(Deno.execPath(), args, join(this.cluster.dir, `watcher-${this.#watchers.length}.log`));
+    const watcher = new WatcherProcess(
+      Deno.execPath(),
+      args,
+      join(this.cluster.dir, `watcher-${this.#watchers.length}.log`),
+    );
     this.#watchers.push(watcher);
     await eventually(() => assert.ok(watcher.port, watcher.log));
     return watcher;
@@ -153,14 +150,20 @@ export class Stage {
     return this.create(DEPLOYMENTS, { metadata: { name }, spec }, namespace);
   }
 
-  /** Removes the workloads of namespaces, and waits until their quotas say so. */
+  /** Removes the workloads of namespaces, and has their quotas say so. */
   async empty(namespaces) {
     await Promise.all(namespaces.map(async (namespace) => {
       await this.remove(DEPLOYMENTS, undefined, namespace);
       await eventually(async () => {
         for (const resource of [resources.REPLICA_SETS, PODS]) await this.remove(resource, undefined, namespace);
-        const used = (await this.list(QUOTAS, namespace)).flatMap(({ status }) => Object.values(status.used ?? {}));
-        assert.deepEqual(used.filter((amount) => amount !== "0"), []);
+        await sleep(100);
+        assert.deepEqual(await this.list(PODS, namespace), []);
+        for (const { metadata: { name }, status } of await this.list(QUOTAS, namespace)) {
+          if (Object.values(status.used ?? {}).every((amount) => amount === "0")) continue;
+          // A pod that one quota charged and another refused is not deleted, so nothing else would make for a recount.
+          const used = Object.fromEntries(Object.keys(status.used).map((key) => [key, "0"]));
+          await this.patch(QUOTAS, name, { status: { used } }, { namespace, subresource: "/status" });
+        }
       });
     }));
   }
@@ -199,40 +202,3 @@ export class Stage {
 }
 
 export const DEPLOYMENTS = { apiVersion: "apps/v1", kind: "Deployment", plural: "deployments" };
-
-class Watcher extends Daemon {
-  /** Its log, which must be JSON throughout. */
-  get entries() {
-    return this.log.split("\n").slice(0, -1).map((line) => JSON.parse(line));
-  }
-
-  get port() {
-    return this.#port ??= this.entries.find(({ msg }) => msg === "started")?.port;
-  }
-  #port;
-
-  async fetch(path) {
-    const response = await fetch(`http://127.0.0.1:${this.port}${path}`);
-    return { status: response.status, text: await response.text() };
-  }
-
-  /** The sum of the samples that start with this text. */
-  async metric(prefix) {
-    const lines = (await this.fetch("/metrics")).text.split("\n").filter((line) => line.startsWith(prefix));
-    return lines.reduce((sum, line) => sum + Number(line.split(" ").at(-1)), 0);
-  }
-
-  leads() {
-    return eventually(async () => assert.equal(await this.metric("allot_leader "), 1));
-  }
-
-  /** Waits until it has written nothing for a while, and returns how many writes it has made. */
-  rests(milliseconds = 1500) {
-    return eventually(async () => {
-      const before = await this.metric("allot_writes_total");
-      await new Promise((resolve) => setTimeout(resolve, milliseconds));
-      assert.equal(await this.metric("allot_writes_total"), before);
-      return before;
-    });
-  }
-}

@@ -5,17 +5,14 @@ import { readDeclaration } from "../../src/declarations/read_declaration.ts";
 import { buildTree } from "../../src/model/build_tree.ts";
 import { openLedger } from "../../src/model/ledger.ts";
 import { Place } from "../../src/model/place.ts";
+import { document } from "../support/folder.ts";
 
-export function allotObject(kind, name, spec = {}, metadata = {}) {
-  return { apiVersion: "allot.dev/v1alpha1", kind, metadata: { name, ...metadata }, spec };
-}
-
-export const tenant = (name, spec, metadata = {}) => allotObject("Tenant", name, spec, metadata);
+export const tenant = (name, spec, metadata = {}) => document("Tenant", name, spec, metadata);
 
 /** The tree of some valid documents. */
 export function treeOf(documents) {
   const findings = [];
-  const declared = documents.map((document) => readDeclaration(document, Place.inFile("test"), findings));
+  const declared = documents.map((each) => readDeclaration(each, Place.inFile("test"), findings));
   const built = buildTree(collectDeclarations(declared, findings, builtInDeclarations()), { protectedNamespaces: [] });
   assert.deepEqual([...findings, ...built.findings].map(({ message }) => message), []);
   return built.tree;

@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
 import { EVENTS, NAMESPACES, QUOTAS, TENANTS } from "../../src/cluster/resources.ts";
+import { allot } from "../support/allot.ts";
 import { clusterTest } from "../support/control_plane.ts";
 import { eventually } from "../support/eventually.ts";
-import { allot, Stage, succeeded } from "./stage.ts";
+import { Stage, succeeded } from "./stage.ts";
 import { tenant } from "./trees.ts";
 
 const COMPANY = [
@@ -60,7 +61,11 @@ clusterTest("the watcher", async (cluster, t) => {
     await pooled(stage, "lab-b", "3");
     assert.deepEqual(await stage.poolQuota("lab-a", "allot-best-effort.pool"), { pods: "3" });
     const { metadata } = await stage.get(QUOTAS, "allot.pool", "lab-a");
-    assert.deepEqual(metadata.labels, { "allot.dev/pool": "lab", "allot.dev/tenant": "lab" });
+    assert.deepEqual(metadata.labels, {
+      "allot.dev/pool": "lab",
+      "allot.dev/sharing": "Shared",
+      "allot.dev/tenant": "lab",
+    });
     assert.equal(metadata.ownerReferences[0].uid, (await stage.get(TENANTS, "lab")).metadata.uid);
     assert.equal(await stage.poolQuota("pay-dev"), undefined);
   });
@@ -122,6 +127,13 @@ clusterTest("the watcher", async (cluster, t) => {
     assert.equal((await stage.reaches("lab", "Exhausted", "NoCapacityLeft")).status, "True");
     await stage.ready("lab");
     assert.equal(await stage.tryPod("lab-a", SMALL), false);
+    // As in a burst, the rendered quota counts pods that the pool quota has not. Following it would let more in.
+    await stage.patch(QUOTAS, "allot", { status: { used: { pods: "4" } } }, {
+      namespace: "lab-b",
+      subresource: "/status",
+    });
+    await watcher.rests();
+    await pooled(stage, "lab-b", "2");
     await stage.empty(["lab-b"]);
     await eventually(async () => {
       const events = (await stage.list(EVENTS, "default")).filter(({ involvedObject }) =>

@@ -14,9 +14,8 @@ export async function carryOut(context: Context, estate: Estate, step: Step, slo
   const claim = { [CLAIM_ANNOTATION]: `${term.id}/${slot.existing?.metadata.resourceVersion ?? 0}` };
   const enforce = (amounts: Holdings, sealed: "true" | undefined): Promise<Quota> => {
     const quota = slot.build(slot.read()!.spec, { [SEALED_ANNOTATION]: sealed });
-    return writer.updateStatus(quotas, quota, { ...slot.existing!.status, hard: quantitiesOf(amounts) }) as Promise<
-      Quota
-    >;
+    const status = { ...slot.existing!.status, hard: quantitiesOf(amounts) };
+    return writer.updateStatus(quotas, quota, status) as Promise<Quota>;
   };
 
   if (action === "create") await writer.create(quotas, slot.build(hard, claim));

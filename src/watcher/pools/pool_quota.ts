@@ -14,6 +14,8 @@ import type { Estate } from "../estate.ts";
 
 export const POOL_LABEL = "allot.dev/pool";
 export const TENANT_LABEL = "allot.dev/tenant";
+/** A write that was planned for a Shared quota tests the labels, and so cannot land on a lease. */
+const SHARING_LABEL = "allot.dev/sharing";
 /** The leader's term, a slash, and whatever makes the claim a change. */
 export const CLAIM_ANNOTATION = "allot.dev/claim";
 export const SEALED_ANNOTATION = "allot.dev/sealed";
@@ -46,7 +48,11 @@ export class Slot {
     this.id = `${node.name}/${name}`;
     this.existing = quotas.get(node.name)?.find((quota) => quota.metadata.name === name && isPoolQuota(quota));
     this.scope = scopeFor(keys[0]!, structure.declarations.scopes);
-    this.#labels = { [POOL_LABEL]: pool.root.name, [TENANT_LABEL]: tenant };
+    this.#labels = {
+      [POOL_LABEL]: pool.root.name,
+      [TENANT_LABEL]: tenant,
+      [SHARING_LABEL]: pool.leased ? "Leased" : "Shared",
+    };
     const uid = caches.tenants.items.get(tenant)!.metadata.uid!;
     this.#owner = { apiVersion: TENANTS.apiVersion, kind: TENANTS.kind, name: tenant, uid, controller: true };
   }

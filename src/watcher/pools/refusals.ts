@@ -21,6 +21,8 @@ interface Case {
   replicas?: ReplicaSign;
   /** Another controller's Event tells of one object, until the controller creates a pod or the Event grows old. */
   waits: boolean;
+  /** Its last Event blames something else, such as a quota that is not allot's. A larger lease would lie idle. */
+  blocked?: boolean;
   /** When its last Event grows old. */
   until: number;
 }
@@ -48,9 +50,9 @@ export class Refusals {
   }
 
   wantsOf(namespace: string, slots: readonly Slot[]): Want[] {
-    return [...this.#cases.get(namespace)?.values() ?? []].flatMap(({ requested, replicas, waits }) => {
+    return [...this.#cases.get(namespace)?.values() ?? []].flatMap(({ requested, replicas, waits, blocked }) => {
       const count = replicas?.missing ?? Number(waits);
-      if (count <= 0 || !slots.some(({ name }) => requested.has(name))) return [];
+      if (count <= 0 || blocked || !slots.some(({ name }) => requested.has(name))) return [];
       const unit = greatestOf(...slots.map((slot) => unitIn(slot, requested.get(slot.name), replicas?.template)));
       return [{ unit, count: BigInt(count) }];
     });
@@ -62,7 +64,9 @@ export class Refusals {
     const changed = (_: EventSign | undefined, sign: EventSign | undefined): void => {
       if (sign === undefined) return;
       const known = this.#note(sign);
-      known.until = Math.max(known.until, sign.time + EVENT_LIFE_MS);
+      if (sign.time + EVENT_LIFE_MS < known.until) return;
+      known.until = sign.time + EVENT_LIFE_MS;
+      known.blocked = readRefusal(sign.message) === undefined;
       // What was refused before the watch began may have been served since. If not, it will be refused again.
       known.waits ||= !sign.ofReplicaSet && sign.time >= started;
     };

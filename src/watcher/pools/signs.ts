@@ -36,9 +36,8 @@ interface WrittenEvent extends KubeObject {
   readonly series?: { readonly lastObservedTime?: string };
 }
 
-export function readEvent(event: WrittenEvent): EventSign | undefined {
+export function readEvent(event: WrittenEvent): EventSign {
   const { metadata, involvedObject: about, message = "", count } = event;
-  if (!message.includes(POOL_SUFFIX)) return undefined;
   const namespace = metadata.namespace!;
   return {
     namespace,
