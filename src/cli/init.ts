@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { InitOptions } from "../init/init.ts";
-import { DEFAULT_IMAGE } from "../install/defaults.ts";
+import { VERSION } from "../version.ts";
 import { examples } from "./options.ts";
 import { stdout } from "./terminal.ts";
 
@@ -20,7 +20,7 @@ export function addInit(program: Command): void {
     .option("--branch <BRANCH>", "the branch to publish to", parseBranch, "rendered")
     .option("--shards <N>", "for a new repository, the number of Kustomizations", parseShards)
     .option("--package <SPEC>", "what CI's npm installs allot from; a CI variable by default")
-    .option("--image <IMAGE>", "for Argo CD's plugin, an image built from allot's Dockerfile", DEFAULT_IMAGE)
+    .option("--image <IMAGE>", "the name of the image for Argo CD's plugin", `allot-argocd:${VERSION}`)
     .addHelpText("after", examples("allot init quotas --ci github --delivery flux"))
     .action(async (dir: string, flags: InitOptions) => {
       const { init } = await import("../init/init.ts");

@@ -14,6 +14,7 @@ const PARTS = {
   flux: { "delivery/flux.yaml": "flux/flux.yaml" },
   argocd: {
     "delivery/argocd/application.yaml": "argocd/application.yaml",
+    "delivery/argocd/Dockerfile": "argocd/Dockerfile",
     "delivery/argocd/plugin.yaml": "argocd/plugin.yaml",
     "delivery/argocd/repo-server.yaml": "argocd/repo-server.yaml",
   },
