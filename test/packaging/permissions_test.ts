@@ -43,6 +43,8 @@ Deno.test("each command runs with its flags, and with no fewer", async (t) => {
       using repository = new Folder({
         "old/all.yaml": stream(namespace("a"), quota("a/q", { pods: 1 })),
         "old/x.yaml": "[",
+        // A tag takes a file to the strict reader, which is what looks at the environment.
+        "tenants/kustomization.yaml": "resources: !!seq []\n",
       });
       using outside = new Folder({ "tmp/.keep": "" });
       await repository.commit(tenants({ acme: { budget: { pods: 9 }, grants, namespaces: ["web"] } }));
