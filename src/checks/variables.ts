@@ -1,8 +1,9 @@
 /** What a Check's rules see. docs/checks.md documents it, so it only ever grows. */
+import { API_VERSION } from "../declarations/kinds.ts";
 import { defined } from "../documents/value.ts";
-import type { Amounts, Defaults, Grant } from "../model/declared.ts";
+import { amountTexts, defaultsTexts } from "../model/amount_texts.ts";
+import type { Grant } from "../model/declared.ts";
 import { figuresOf, type Ledger } from "../model/ledger.ts";
-import { byText } from "../model/order.ts";
 import { namespacesOf, type Node, type TenantNode } from "../model/tree.ts";
 import type { Variables } from "./expression.ts";
 
@@ -33,7 +34,7 @@ export function variablesOf({ ledger, tenant }: Subject, before?: Subject): Tena
 export function resolvedDocument(tenant: TenantNode): object {
   const { labels, annotations, selectors, owners, checks, capacity, waivers } = tenant.declared;
   return {
-    apiVersion: "allot.dev/v1alpha1",
+    apiVersion: API_VERSION,
     kind: "Tenant",
     metadata: { name: tenant.name, labels, annotations },
     spec: {
@@ -61,21 +62,13 @@ export function resolvedDocument(tenant: TenantNode): object {
 
 function memberFields(node: Node): object {
   return defined({
-    budget: texts(node.budget),
-    ceiling: texts(node.ceiling),
+    budget: amountTexts(node.budget),
+    ceiling: amountTexts(node.ceiling),
     weight: BigInt(node.weight),
     profile: node.declared.profile?.name,
-    defaults: defaultsFields(node.defaults),
+    defaults: defaultsTexts(node.defaults),
     grants: node.declared.grants.map(({ add, until, reason }: Grant) =>
-      defined({ add: texts(add), until: until?.text, reason })
+      defined({ add: amountTexts(add), until: until?.text, reason })
     ),
   });
-}
-
-function defaultsFields(defaults: Defaults | undefined): object {
-  return Object.fromEntries([...defaults ?? []].map(([field, amounts]) => [field, texts(amounts)]));
-}
-
-function texts(amounts: Amounts): Record<string, string> {
-  return Object.fromEntries([...amounts].sort(([a], [b]) => byText(a, b)).map(([key, { text }]) => [key, text]));
 }

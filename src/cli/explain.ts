@@ -1,12 +1,11 @@
 import { existsSync } from "node:fs";
 import type { Command } from "commander";
 import { Failure } from "../failure.ts";
-import { canonicalKey } from "../model/key.ts";
 import { didYouMean } from "../model/spelling.ts";
 import type { Node, Tree } from "../model/tree.ts";
 import { isGitUrl } from "../source/location.ts";
 import { examples, formatOption, type ReadFlags, readsDeclarations } from "./options.ts";
-import { EXIT, stderr, stdout } from "./terminal.ts";
+import { stdout } from "./terminal.ts";
 
 interface ExplainFlags extends ReadFlags {
   readonly format: "text" | "json";
@@ -36,34 +35,29 @@ function isDeclarations(text: string): boolean {
 }
 
 async function run(name: string, written: string | undefined, dir: string, flags: ExplainFlags): Promise<number> {
-  const [{ assess }, { openWorkspace }, { explain }, { explainText }, { findingsText }] = await Promise.all([
+  const [{ assess }, { openWorkspace }, { explain }, { explainText }, { conclude, requireKey }] = await Promise.all([
     import("../gate/assess.ts"),
     import("../source/workspace.ts"),
     import("../advice/explain.ts"),
     import("../reports/explain_text.ts"),
-    import("../reports/text.ts"),
+    import("./view.ts"),
   ]);
   if (/[./]/.test(name) && isDeclarations(name)) {
     throw new Failure(`NAME comes first: allot explain NAME [KEY] ${name}`);
   }
   using workspace = await openWorkspace({ ...flags, dir });
   const assessment = await assess(workspace, flags);
-  const { ledger: { tree, accounts }, findings, isWhole, ok } = assessment;
+  const { ledger, isWhole } = assessment;
   if (isWhole) {
-    const key = written === undefined ? undefined : canonicalKey(written);
-    if (key !== undefined && !accounts.has(key)) {
-      throw new Failure(`no budget or ceiling names ${key}${didYouMean(key, tree.keys)}`);
-    }
-    const explanations = nodesNamed(tree, name).map((node) => explain(assessment, node, key));
+    const key = written === undefined ? undefined : requireKey(ledger, written);
+    const explanations = nodesNamed(ledger.tree, name).map((node) => explain(assessment, node, key));
     stdout.write(
       flags.format === "json"
         ? `${JSON.stringify({ explanations }, null, 2)}\n`
         : explanations.map((each) => explainText(each, stdout.style)).join("\n"),
     );
   }
-  const shown = findings.filter(({ severity }) => flags.all || severity === "error");
-  stderr.write(findingsText(shown, stderr.style, flags.all));
-  return ok ? EXIT.passed : EXIT.refused;
+  return conclude(assessment, flags.all);
 }
 
 function nodesNamed({ tenants, namespaces }: Tree, text: string): Node[] {

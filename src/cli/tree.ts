@@ -1,9 +1,6 @@
 import type { Command } from "commander";
-import { Failure } from "../failure.ts";
-import { canonicalKey } from "../model/key.ts";
-import { didYouMean } from "../model/spelling.ts";
 import { examples, formatOption, type ReadFlags, readsDeclarations, repeated } from "./options.ts";
-import { EXIT, stderr, stdout } from "./terminal.ts";
+import { stdout } from "./terminal.ts";
 
 interface TreeFlags extends ReadFlags {
   readonly format: "text" | "json";
@@ -23,27 +20,21 @@ export function addTree(program: Command): void {
 }
 
 async function tree(dir: string, flags: TreeFlags): Promise<number> {
-  const [{ assess }, { openWorkspace }, { findingsText }, { jsonText, treeJson }, { treeText }] = await Promise.all([
-    import("../gate/assess.ts"),
-    import("../source/workspace.ts"),
-    import("../reports/text.ts"),
-    import("../reports/json.ts"),
-    import("../reports/tree_text.ts"),
-  ]);
+  const [{ assess }, { openWorkspace }, { conclude, requireKey }, { jsonText, treeJson }, { treeText }] = await Promise
+    .all([
+      import("../gate/assess.ts"),
+      import("../source/workspace.ts"),
+      import("./view.ts"),
+      import("../reports/json.ts"),
+      import("../reports/tree_text.ts"),
+    ]);
   using workspace = await openWorkspace({ ...flags, dir });
   const assessment = await assess(workspace, flags);
-  const { ledger, findings, isWhole, ok } = assessment;
+  const { ledger, isWhole } = assessment;
   if (isWhole) {
-    const keys = flags.resource?.map(canonicalKey);
-    const unknown = keys?.find((key) => !ledger.accounts.has(key));
-    if (unknown !== undefined) {
-      throw new Failure(`no budget or ceiling names ${unknown}${didYouMean(unknown, ledger.tree.keys)}`);
-    }
+    const keys = flags.resource?.map((key) => requireKey(ledger, key));
     const view = { keys, showsNamespaces: flags.namespaces };
     stdout.write(flags.format === "json" ? jsonText(treeJson(assessment)) : treeText(ledger, view, stdout.style));
   }
-  stderr.write(
-    findingsText(findings.filter(({ severity }) => flags.all || severity === "error"), stderr.style, flags.all),
-  );
-  return ok ? EXIT.passed : EXIT.refused;
+  return conclude(assessment, flags.all);
 }

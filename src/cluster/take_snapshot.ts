@@ -1,3 +1,4 @@
+import { CONTAINER_RESOURCES } from "../model/key.ts";
 import pLimit from "p-limit";
 import { API_VERSION } from "../declarations/kinds.ts";
 import { byText } from "../model/order.ts";
@@ -17,7 +18,7 @@ import { markedInUse, trim } from "./trim.ts";
 
 /** Worked out whatever the declarations say, because the pull request that names one comes after the snapshot. */
 const COMMON = [
-  ...["cpu", "memory", "ephemeral-storage"].flatMap((name) => [`requests.${name}`, `limits.${name}`]),
+  ...CONTAINER_RESOURCES.flatMap((name) => [`requests.${name}`, `limits.${name}`]),
   ...["pods", "persistentvolumeclaims", "services"].flatMap((name) => [name, `count/${name}`]),
   "requests.storage",
   "services.loadbalancers",

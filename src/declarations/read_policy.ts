@@ -1,10 +1,10 @@
 import { asLabels } from "../documents/value.ts";
 import type { CapacityClass, Check, Named, QuotaScope } from "../model/declared.ts";
 import type { Finding } from "../model/finding.ts";
+import { CONTAINER_RESOURCES } from "../model/key.ts";
 import type { Place } from "../model/place.ts";
 import { type ScopeFields, toScope, whyScopeRefused } from "../model/scope.ts";
 import { isEmptySelector } from "../model/selector.ts";
-import { CONTAINER_RESOURCES } from "./read_tenant.ts";
 import { readEach, readResources, readSelector, refuse } from "./read_values.ts";
 import type { WrittenCheck, WrittenClass } from "./written.ts";
 

@@ -12,7 +12,7 @@ import type {
   Tenant,
 } from "../model/declared.ts";
 import type { Finding } from "../model/finding.ts";
-import { isMachineKey } from "../model/key.ts";
+import { CONTAINER_RESOURCES, isMachineKey } from "../model/key.ts";
 import { POOL_SUFFIX } from "../model/names.ts";
 import type { Place } from "../model/place.ts";
 import { ONE } from "../model/quantity.ts";
@@ -38,8 +38,6 @@ import type {
   WrittenSelector,
   WrittenTenant,
 } from "./written.ts";
-
-export const CONTAINER_RESOURCES: readonly string[] = ["cpu", "memory", "ephemeral-storage"];
 
 export function readProfile({ name, place }: Named, spec: WrittenProfile, fields: Place, findings: Finding[]): Profile {
   return {

@@ -6,6 +6,7 @@ import { LIMITS } from "../limits.ts";
 import { isLabelValue, isQualifiedName } from "../model/names.ts";
 import { parseQuantity } from "../model/quantity.ts";
 import type { Context, QuotaContext } from "./context.ts";
+import { INSTANCE_LABEL } from "./watcher_objects.ts";
 
 export interface Identified extends Mapping {
   readonly apiVersion: string;
@@ -74,8 +75,8 @@ function whyRefused(object: Identified, context: Context): string | undefined {
       return `has a label or annotation that Kubernetes refuses: ${key}`;
     }
   }
-  if ("app.kubernetes.io/instance" in labels) {
-    return "has the label app.kubernetes.io/instance, by which Argo CD claims objects";
+  if (INSTANCE_LABEL in labels) {
+    return `has the label ${INSTANCE_LABEL}, by which Argo CD claims objects`;
   }
   if (kind === "Namespace") return whyPrunable(annotations);
   if (kind !== "ResourceQuota") return undefined;

@@ -4,16 +4,17 @@
  */
 import { isBuiltIn } from "../declarations/built_in.ts";
 import { API_VERSION } from "../declarations/kinds.ts";
-import type { Amounts, CapacityClass, CapacityDraw, Check, Named, QuotaScope } from "../model/declared.ts";
+import type { CapacityClass, CapacityDraw, Check, Named, QuotaScope } from "../model/declared.ts";
+import { amountTexts, defaultsTexts } from "../model/amount_texts.ts";
 import { DEFAULT_OBJECT_NAME } from "../model/build_tree.ts";
 import { scopeOf } from "../model/key.ts";
-import { byName, byText } from "../model/order.ts";
+import { byName } from "../model/order.ts";
 import { namespacesOf, type Node, type TenantNode, type Tree } from "../model/tree.ts";
 
 type Fields = Record<string, unknown>;
 
 /** Argo CD reads this label as a claim of ownership. */
-const INSTANCE_LABEL = "app.kubernetes.io/instance";
+export const INSTANCE_LABEL = "app.kubernetes.io/instance";
 
 /** What tenants refer to comes first, and a parent before its children. The watcher makes the class `any` itself. */
 export function watcherObjects({ declarations: { scopes, checks, classes }, tenants, keys }: Tree): object[] {
@@ -56,13 +57,13 @@ function memberFields(node: Node): Fields {
   const defaults = node.defaults === node.parent?.defaults ? undefined : node.defaults;
   return {
     ...present({
-      budget: quantities(node.budget),
-      ceiling: quantities(node.ceiling),
+      budget: amountTexts(node.budget),
+      ceiling: amountTexts(node.ceiling),
       weight: node.weight === 1 ? undefined : node.weight,
       quotaName: node.quotaName === (node.parent?.quotaName ?? DEFAULT_OBJECT_NAME) ? undefined : node.quotaName,
       scopedQuotaNames: Object.fromEntries(node.declared.scopedQuotaNames ?? []),
     }),
-    ...(defaults && { defaults: Object.fromEntries([...defaults].map(([field, each]) => [field, quantities(each)])) }),
+    ...(defaults && { defaults: defaultsTexts(defaults) }),
   };
 }
 
@@ -93,17 +94,13 @@ function classObject({ name, source, selector, qualifiers }: CapacityClass): obj
     present({
       source,
       selector,
-      qualifiers: qualifiers.map((each) => present({ ...each, minAllocatable: quantities(each.minAllocatable) })),
+      qualifiers: qualifiers.map((each) => present({ ...each, minAllocatable: amountTexts(each.minAllocatable) })),
     }),
   );
 }
 
 function object(kind: string, metadata: Fields, spec: Fields): object {
   return { apiVersion: API_VERSION, kind, metadata: present(metadata), spec };
-}
-
-function quantities(amounts: Amounts): Record<string, string> {
-  return Object.fromEntries([...amounts].sort(([a], [b]) => byText(a, b)).map(([key, { text }]) => [key, text]));
 }
 
 /** Leaves out fields that are absent or empty. */

@@ -6,9 +6,10 @@ import { closestTo, didYouMean } from "./spelling.ts";
 /** What a key's quantities measure. */
 export type Measure = "cpu" | "bytes" | "count";
 
-const COMPUTE = ["cpu", "memory", "ephemeral-storage"];
+/** What a container both requests and is limited in. */
+export const CONTAINER_RESOURCES: readonly string[] = ["cpu", "memory", "ephemeral-storage"];
 const STANDARD = new Set([
-  ...COMPUTE.flatMap((name) => [`requests.${name}`, `limits.${name}`]),
+  ...CONTAINER_RESOURCES.flatMap((name) => [`requests.${name}`, `limits.${name}`]),
   "requests.storage",
   "configmaps",
   "persistentvolumeclaims",
@@ -60,7 +61,7 @@ export function scopeOf(key: string): string | undefined {
 /** The long form of a key, which all its spellings share: `cpu` is `requests.cpu`. */
 export const canonicalKey: (written: string) => string = memoize((written: string): string => {
   const resource = resourceOf(written);
-  const short = COMPUTE.includes(resource) || resource === "storage" || resource.startsWith("hugepages-") ||
+  const short = CONTAINER_RESOURCES.includes(resource) || resource === "storage" || resource.startsWith("hugepages-") ||
     isExtendedResource(resource);
   return short ? `requests.${written}` : written;
 });
@@ -114,7 +115,7 @@ export const whyRefused: (key: string) => string = memoize((key: string): string
   const problem = `${JSON.stringify(resource)} is not a ResourceQuota key`;
   if (/gpus?$/i.test(resource)) return `${problem}; name the vendor, as in requests.nvidia.com/gpu`;
   if (/^limits\.(storage|hugepages-)/.test(resource)) return `${problem}; only ${asRequest(resource)} can be limited`;
-  const hint = didYouMean(resource, [...STANDARD, ...COMPUTE, "storage"]);
+  const hint = didYouMean(resource, [...STANDARD, ...CONTAINER_RESOURCES, "storage"]);
   return problem + (hint || "; objects are counted with count/PLURAL.GROUP, as in count/deployments.apps");
 });
 

@@ -1,0 +1,22 @@
+/** What the commands that show a tree, and do not gate it, have in common. */
+import { Failure } from "../failure.ts";
+import type { Assessment } from "../gate/assess.ts";
+import { isError } from "../model/finding.ts";
+import { canonicalKey } from "../model/key.ts";
+import type { Ledger } from "../model/ledger.ts";
+import { didYouMean } from "../model/spelling.ts";
+import { findingsText } from "../reports/text.ts";
+import { EXIT, stderr } from "./terminal.ts";
+
+/** The long form of a key from the command line, which must be one of the tree's. */
+export function requireKey({ accounts, tree }: Ledger, written: string): string {
+  const key = canonicalKey(written);
+  if (accounts.has(key)) return key;
+  throw new Failure(`no budget or ceiling names ${key}${didYouMean(key, tree.keys)}`);
+}
+
+/** Shows the errors, or with `all` every finding, and returns the exit code. */
+export function conclude({ findings, ok }: Assessment, all: boolean = false): number {
+  stderr.write(findingsText(all ? findings : findings.filter(isError), stderr.style, all));
+  return ok ? EXIT.passed : EXIT.refused;
+}

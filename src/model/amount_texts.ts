@@ -1,0 +1,11 @@
+import type { Amounts, Defaults } from "./declared.ts";
+import { byText } from "./order.ts";
+
+/** Amounts as a document holds them: canonical strings, by sorted key. */
+export function amountTexts(amounts: Amounts): Record<string, string> {
+  return Object.fromEntries([...amounts].sort(([a], [b]) => byText(a, b)).map(([key, { text }]) => [key, text]));
+}
+
+export function defaultsTexts(defaults: Defaults | undefined): Record<string, Record<string, string>> {
+  return Object.fromEntries([...defaults ?? []].map(([field, amounts]) => [field, amountTexts(amounts)]));
+}
