@@ -4,7 +4,7 @@ import { isUnder, max, min } from "../model/limit.ts";
 import { memoize } from "../model/memoize.ts";
 import { ancestorsOf, type Node, subtreeOf, type TenantNode } from "../model/tree.ts";
 import { type Setting, withBudget } from "./edit.ts";
-import { accountWith, leastThat } from "./trial.ts";
+import { leastThat } from "./least_that.ts";
 
 /** Each donor costs a search, so only those that seem to have most are asked. */
 const ASKED = 8;
@@ -56,7 +56,7 @@ export class Donors {
     const blind = beneath.filter((each) => each.kind === "namespace" && !account.isKnown(each));
     const range = { guess: max(account.promised(node), account.load(node)), most: account.budget(node) };
     const least = leastThat(account.key, range, (budget) => {
-      const trial = accountWith(account, withBudget(account, node, budget));
+      const trial = account.with(withBudget(account, node, budget));
       return beneath.every((each) => EXCESSES.every((excess) => trial[excess](each) <= account[excess](each))) &&
         blind.every((each) => !isUnder(trial.limit(each), account.limit(each)));
     });

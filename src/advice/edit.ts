@@ -1,17 +1,15 @@
 import type { Account } from "../model/account.ts";
+import type { Trial } from "../model/allocation.ts";
 import { formatAmount, measureOf } from "../model/key.ts";
 import type { Place } from "../model/place.ts";
 import { ONE } from "../model/quantity.ts";
 import type { Node } from "../model/tree.ts";
 
-export type Field = "budget" | "ceiling";
+export type Field = Trial["field"];
 
 /** A new budget or ceiling. `value` is what it comes to, grants included. */
-export interface Setting {
-  readonly node: Node;
-  readonly field: Field;
+export interface Setting extends Trial {
   readonly key: string;
-  readonly value: bigint;
 }
 
 /** An item to take out of its list. */

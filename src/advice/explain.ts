@@ -2,7 +2,7 @@
 import { placeOf, sourceOfLimit } from "../findings/blame.ts";
 import type { Case } from "../findings/case.ts";
 import { BudgetSearch, EXCESSES } from "../findings/most_that_fits.ts";
-import { Account } from "../model/account.ts";
+import type { Account } from "../model/account.ts";
 import type { Amount } from "../model/declared.ts";
 import { formatAmount, unitOf } from "../model/key.ts";
 import { isUnder, type Limit, tighter } from "../model/limit.ts";
@@ -134,8 +134,8 @@ export function mostFor({ comparison }: Case, account: Account, node: Node): big
 function headroomOf(judged: Case, account: Account, node: Node): Pick<ResourceExplanation, "most" | "beyond"> {
   const most = node.kind === "namespace" && node.selected ? undefined : mostFor(judged, account, node);
   if (most === undefined) return {};
-  const { tree, key, usage } = account;
-  const [fits, fails] = [most, most + unitOf(key)].map((budget) => new Account(tree, key, usage, { node, budget }));
+  const { tree, key } = account;
+  const [fits, fails] = [most, most + unitOf(key)].map((value) => account.with([{ node, field: "budget", value }]));
   const harms = EXCESSES.flatMap((excess) => {
     const other = tree.nodes.findLast((each) => fails![excess](each) > fits![excess](each));
     return other === undefined ? [] : HARMS[excess](labelOf(other));

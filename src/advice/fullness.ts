@@ -7,7 +7,6 @@ import { roundedUp } from "../model/rounding.ts";
 import { labelOf, type Node, subtreeOf } from "../model/tree.ts";
 import { type Setting, spell, withBudget } from "./edit.ts";
 import { mostFor } from "./explain.ts";
-import { accountWith } from "./trial.ts";
 
 export interface Observation {
   readonly node: Node;
@@ -62,7 +61,7 @@ function trimmed(account: Account, nodes: readonly Node[]): Map<Node, bigint> {
   }));
   for (let isSettled = false; !isSettled;) {
     for (const [node, value] of budgets) if (value * 10n > account.budget(node) * 9n) budgets.delete(node);
-    const trial = accountWith(account, [...budgets].flatMap(([node, value]) => withBudget(account, node, value)));
+    const trial = account.with([...budgets].flatMap(([node, value]) => withBudget(account, node, value)));
     const isCrowded = (node: Node): boolean => {
       const [before, after] = [account.limit(node), trial.limit(node)];
       const isShut = after === 0n && node.kind === "namespace";

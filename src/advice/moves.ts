@@ -9,7 +9,7 @@ import { roundedUp } from "../model/rounding.ts";
 import { ancestorsOf, type Node, subtreeOf } from "../model/tree.ts";
 import { Donors } from "./donors.ts";
 import { type Setting, withBudget } from "./edit.ts";
-import { accountWith, leastThat } from "./trial.ts";
+import { leastThat } from "./least_that.ts";
 
 export interface Move {
   readonly settings: readonly Setting[];
@@ -98,7 +98,7 @@ export class MoveSearch {
     round: (amount: bigint) => bigint,
   ): { amount: bigint; settings: Setting[] } | undefined {
     const { key, tree } = this.#account;
-    const before = accountWith(this.#account, earlier);
+    const before = this.#account.with(earlier);
     const raisedBy = (amount: bigint): Setting[] => {
       const [budget, ceiling] = [level.budget.get(key)?.value, level.ceiling.get(key)?.value];
       const isShort = budget !== undefined && (ceiling === undefined || before.overcommitment(level) > 0n);
@@ -118,7 +118,7 @@ export class MoveSearch {
 
   /** Whether what was refused is cured among these nodes, and nothing else is worse. */
   #holds(settings: readonly Setting[], nodes: readonly Node[] = this.#account.tree.nodes): boolean {
-    const trial = accountWith(this.#account, settings);
+    const trial = this.#account.with(settings);
     return nodes.every((node) =>
       EXCESSES.every((excess) => {
         const amount = trial[excess](node);

@@ -12,6 +12,7 @@ import {
 } from "js-yaml";
 import { reasonOf } from "../failure.ts";
 import { LIMITS } from "../limits.ts";
+import { plainValuesOf } from "./plain_values.ts";
 import type { SyntaxProblem } from "./strict_yaml.ts";
 import { plainScalar } from "./value.ts";
 
@@ -50,8 +51,10 @@ const UNCOMMON = new RegExp(
  */
 export function readQuickly(text: string): unknown[] | undefined {
   const events = quickEvents(text);
+  if (events === undefined) return undefined;
   try {
-    return events && constructFromEvents(events, { source: text, schema: SCHEMA, maxTotalMergeKeys: MERGED_KEYS });
+    return plainValuesOf(text, events) ??
+      constructFromEvents(events, { source: text, schema: SCHEMA, maxTotalMergeKeys: MERGED_KEYS });
   } catch {
     return undefined;
   }

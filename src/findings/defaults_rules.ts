@@ -1,4 +1,5 @@
 import type { Account } from "../model/account.ts";
+import { observationsOf } from "../model/columns.ts";
 import type { Defaults } from "../model/declared.ts";
 import { type Finding, finding } from "../model/finding.ts";
 import { isCpuOrMemory, resourceOf } from "../model/key.ts";
@@ -16,28 +17,29 @@ const filledBy = memoize((defaults: Defaults | undefined): ReadonlySet<string> =
 const inWords = memoize((keys: string): string => listOf([...new Set(keys.trim().split(" "))]));
 
 /** A quota on CPU or memory refuses pods that do not set it, unless a LimitRange fills it in. */
-export function* needsDefaults({ ledger: { accounts, tree, usage } }: Case): Generator<Finding> {
+export function needsDefaults({ ledger: { accounts, tree, usage } }: Case): Finding[] {
   const compute = [...accounts.values()].filter(({ key }) => isCpuOrMemory(resourceOf(key)));
-  if (compute.length === 0) return;
+  const findings: Finding[] = [];
+  if (compute.length === 0) return findings;
+  const keys = compute.map(({ key }) => resourceOf(key));
   const remedies = remediesFor(tree.nodes, compute);
-  for (const node of tree.namespaces.values()) {
+  const observations = observationsOf(tree, usage);
+  tree.namespaces.forEach((node) => {
     const remedy = remedies[node.index];
-    if (node.selected || remedy === undefined) continue;
-    const ranges = usage?.namespaces.get(node.name)?.limitRanges;
+    if (node.selected || remedy === undefined) return;
+    const filled = filledBy(node.defaults);
+    const ranges = observations[node.index]?.limitRanges;
     let unfilled = "";
-    for (const account of compute) {
-      const key = resourceOf(account.key);
-      if (account.limit(node) === null || filledBy(node.defaults).has(key)) continue;
+    keys.forEach((key, i) => {
+      if (compute[i]!.limit(node) === null || filled.has(key)) return;
       if (!ranges?.some(({ name, fills }) => name !== node.limitRangeName && fills.has(key))) unfilled += ` ${key}`;
-    }
-    if (unfilled === "") continue;
-    const message = `namespace ${node.name} will refuse pods that do not set ${inWords(unfilled)}\n${remedy.advice}`;
-    yield finding("needs-defaults", remedy.holder.declared.place, message, {
-      tenant: node.parent.name,
-      namespace: node.name,
-      cause: remedy.advice,
     });
-  }
+    if (unfilled === "") return;
+    const message = `namespace ${node.name} will refuse pods that do not set ${inWords(unfilled)}\n${remedy.advice}`;
+    const details = { tenant: node.parent.name, namespace: node.name, cause: remedy.advice };
+    findings.push(finding("needs-defaults", remedy.holder.declared.place, message, details));
+  });
+  return findings;
 }
 
 interface Remedy {
@@ -49,13 +51,14 @@ interface Remedy {
 /** By node; nothing for one with none of these limits. */
 function remediesFor(nodes: readonly Node[], accounts: readonly Account[]): (Remedy | undefined)[] {
   const remedies: (Remedy | undefined)[] = [];
-  for (const node of nodes) {
+  nodes.forEach((node) => {
     const inherited = node.declared.defaults === undefined ? node.parent && remedies[node.parent.index] : undefined;
-    if (inherited !== undefined || accounts.every((account) => account.limit(node) === null)) remedies.push(inherited);
-    else {remedies.push({
-        holder: node,
-        advice: `add defaults to ${labelOf(node)}, so that a LimitRange fills them in`,
-      });}
-  }
+    const isHolder = inherited === undefined && accounts.some((account) => account.limit(node) !== null);
+    remedies.push(
+      isHolder
+        ? { holder: node, advice: `add defaults to ${labelOf(node)}, so that a LimitRange fills them in` }
+        : inherited,
+    );
+  });
   return remedies;
 }

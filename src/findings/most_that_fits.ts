@@ -1,4 +1,4 @@
-import { Account } from "../model/account.ts";
+import type { Account } from "../model/account.ts";
 import { unitOf } from "../model/key.ts";
 import { type Node, subtreeOf } from "../model/tree.ts";
 import type { Comparison } from "./comparison.ts";
@@ -74,9 +74,8 @@ export class BudgetSearch {
   }
 
   #trial(budget: bigint): Account {
-    const { tree, key, usage } = this.account;
     this.trials++;
-    return new Account(tree, key, usage, { node: this.node, budget });
+    return this.account.with([{ node: this.node, field: "budget", value: budget }]);
   }
 }
 

@@ -1,13 +1,14 @@
 /** Findings about what the snapshot shows, or fails to show. */
 import { asText } from "../documents/value.ts";
 import type { Account } from "../model/account.ts";
+import { observationsOf } from "../model/columns.ts";
 import { type Finding, finding } from "../model/finding.ts";
 import { canonicalKey, isExtendedResource, resourceOf, whyUnenforced } from "../model/key.ts";
 import { isUnder } from "../model/limit.ts";
 import { POOL_SUFFIX } from "../model/names.ts";
 import { parseQuantity } from "../model/quantity.ts";
 import { scopeFor } from "../model/scope.ts";
-import { type NamespaceNode, quotaNameFor, subjectOf } from "../model/tree.ts";
+import { type NamespaceNode, type Node, quotaNameFor, subjectOf } from "../model/tree.ts";
 import type { ObservedQuota } from "../model/usage.ts";
 import type { Case } from "./case.ts";
 import { listOf } from "./wording.ts";
@@ -21,7 +22,7 @@ export function* usageUnknown({ ledger: { accounts, tree, usage }, comparison }:
   }
   for (const account of accounts.values()) {
     const { key } = account;
-    if (whyUnenforced(resourceOf(key)) !== "") continue;
+    if (whyUnenforced(resourceOf(key)) !== "" || tree.roots.every((root) => account.isKnown(root))) continue;
     for (const node of tree.namespaces.values()) {
       if (account.isKnown(node) || account.limit(node) === null) continue;
       const before = comparison?.figureBefore(account, node, (old, oldNode) => old.limit(oldNode)) ?? null;
@@ -77,8 +78,7 @@ export function* namespaceMissing({ ledger: { accounts, tree, usage }, settings 
 }
 
 export function* competingDefaults({ ledger: { tree, usage }, comparison }: Case): Generator<Finding> {
-  for (const node of tree.namespaces.values()) {
-    if (!node.defaults?.size) continue;
+  for (const node of tree.nodes.filter(({ kind, defaults }) => kind === "namespace" && defaults?.size)) {
     const ours = [node.limitRangeName, comparison?.before(node)?.limitRangeName];
     const others = usage?.namespaces.get(node.name)?.limitRanges.map(({ name }) => name).filter((name) =>
       !ours.includes(name)
@@ -96,8 +96,11 @@ export function* competingDefaults({ ledger: { tree, usage }, comparison }: Case
 
 /** All quotas of a namespace apply, so somebody else's tighter one overrules ours. */
 export function* shadowedQuota({ ledger: { accounts, tree, usage }, comparison }: Case): Generator<Finding> {
-  for (const node of tree.namespaces.values()) {
-    for (const quota of usage?.namespaces.get(node.name)?.quotas ?? []) {
+  const observations = observationsOf(tree, usage);
+  const isShared = (node: Node): node is NamespaceNode =>
+    observations[node.index]?.quotas.some(({ name }) => name !== node.quotaName) === true;
+  for (const node of tree.nodes.filter(isShared)) {
+    for (const quota of observations[node.index]!.quotas) {
       if (quota.name === node.quotaName) continue;
       for (const account of accounts.values()) {
         const ours = [node, comparison?.before(node) ?? node].map((each) => quotaNameFor(each, account.key));

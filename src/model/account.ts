@@ -1,6 +1,7 @@
 import { Allocation, type Trial } from "./allocation.ts";
+import { columnsOf, observationsOf } from "./columns.ts";
 import { resourceOf } from "./key.ts";
-import { type Limit, max, min, plus } from "./limit.ts";
+import { type Limit, max, min, plus, remainder } from "./limit.ts";
 import { scopeFor, usageKey } from "./scope.ts";
 import type { Node, Tree } from "./tree.ts";
 import type { Usage } from "./usage.ts";
@@ -20,9 +21,14 @@ export class Account extends Allocation {
   #charges: Charges | undefined;
   #live: Limit[] | undefined;
 
-  constructor(tree: Tree, key: string, readonly usage: Usage | undefined, trial?: Trial) {
-    super(tree, key, trial);
+  constructor(tree: Tree, key: string, readonly usage: Usage | undefined, trials?: readonly Trial[]) {
+    super(tree, key, trials);
     this.usageKey = usageKey(resourceOf(key), scopeFor(key, tree.declarations.scopes));
+  }
+
+  /** The account as it would be with these values declared. */
+  with(trials: readonly Trial[]): Account {
+    return new Account(this.tree, this.key, this.usage, trials);
   }
 
   /** The usage of the namespaces at or under the node. */
@@ -60,7 +66,7 @@ export class Account extends Allocation {
   /** Neither used nor reserved. */
   available(node: Node): Limit {
     const live = this.live(node);
-    return live === null ? null : max(0n, live - this.load(node));
+    return live === null ? null : remainder(live, this.load(node));
   }
 
   /** By how much usage exceeds the bound. */
@@ -75,23 +81,24 @@ export class Account extends Allocation {
 
   #over(node: Node, amount: bigint): bigint {
     const bound = this.bound(node);
-    return bound === null || amount <= bound ? 0n : amount - bound;
+    return bound === null ? 0n : remainder(amount, bound);
   }
 
   #charge(): Charges {
     const { nodes } = this.tree;
     const used = new Array<bigint>(nodes.length).fill(0n);
     const { load, known } = this.#charges = { used, load: used.slice(), known: new Uint8Array(nodes.length).fill(1) };
+    const { parents } = columnsOf(this.tree);
+    const observations = observationsOf(this.tree, this.usage);
+    const isListed = this.usage?.listsNamespaces === true;
     for (let i = nodes.length - 1; i >= 0; i--) {
       const node = nodes[i]!;
-      if (node.kind === "namespace") {
-        const observed = this.usage?.namespaces.get(node.name);
-        const amount = observed?.used.get(this.usageKey);
-        if (amount !== undefined) used[i] = load[i] = amount;
-        else if (observed !== undefined || !this.usage?.listsNamespaces) known[i] = 0;
-      }
-      const parent = node.parent?.index;
-      if (parent === undefined) continue;
+      const observed = observations[i];
+      const amount = observed?.used.get(this.usageKey);
+      if (amount !== undefined) used[i] = load[i] = amount;
+      else if (observed !== undefined || (!isListed && node.kind === "namespace")) known[i] = 0;
+      const parent = parents[i]!;
+      if (parent < 0) continue;
       used[parent] = plus(used[parent]!, used[i]!);
       load[parent] = plus(load[parent]!, this.claim(node));
       known[parent]! &= known[i]!;

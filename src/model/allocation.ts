@@ -1,13 +1,15 @@
+import { type Columns, columnsOf } from "./columns.ts";
 import type { Amount } from "./declared.ts";
 import { formatAmount, unitOf } from "./key.ts";
-import { isUnder, type Limit, max, min, plus, tighter } from "./limit.ts";
+import { isUnder, type Limit, max, min, plus, remainder, tighter } from "./limit.ts";
 import { split } from "./split.ts";
 import type { Node, TenantNode, Tree } from "./tree.ts";
 
-/** A budget to try in place of the one that a node declares. */
+/** A budget or a ceiling to try in place of the one that a node declares. */
 export interface Trial {
   readonly node: Node;
-  readonly budget: bigint;
+  readonly field: "budget" | "ceiling";
+  readonly value: bigint;
 }
 
 /**
@@ -15,24 +17,32 @@ export interface Trial {
  * declarations alone. docs/model.md defines the terms.
  */
 export class Allocation {
+  readonly #columns: Columns;
+  // By `Node.index`.
+  readonly #declared: Readonly<Record<Trial["field"], readonly (Amount | undefined)[]>>;
   readonly #budget: bigint[];
   readonly #cap: Limit[];
-  readonly #declaredCap: (Amount | undefined)[];
   readonly #promised: bigint[];
   readonly #want: Limit[];
   readonly #limit: Limit[];
 
-  constructor(readonly tree: Tree, readonly key: string, trial?: Trial) {
-    const { nodes } = tree;
-    this.#budget = new Array<bigint>(nodes.length).fill(0n);
+  constructor(readonly tree: Tree, readonly key: string, trials: readonly Trial[] = []) {
+    const { length } = tree.nodes;
+    const { budgets, ceilings, ends } = this.#columns = columnsOf(tree);
+    const declared = this.#declared = {
+      budget: budgets.get(key)?.slice() ?? new Array(length).fill(undefined),
+      ceiling: ceilings.get(key)?.slice() ?? new Array(length).fill(undefined),
+    };
+    for (const { node, field, value } of trials) {
+      declared[field][node.index] = { value, text: formatAmount(key, value), place: node.declared.place };
+    }
+    this.#budget = new Array<bigint>(length).fill(0n);
     this.#promised = this.#budget.slice();
     this.#cap = this.#budget.slice();
     this.#want = this.#budget.slice();
-    this.#declaredCap = new Array(nodes.length).fill(undefined);
-    for (let i = nodes.length - 1; i >= 0; i--) this.#gather(nodes[i]!, trial);
+    for (let i = length - 1; i >= 0; i--) this.#gather(i);
     this.#limit = this.#cap.slice();
-    const unit = unitOf(key);
-    for (const tenant of tree.tenants.values()) this.#divide(tenant, unit);
+    for (let i = 0; i < length; i++) if (ends[i]! > i + 1) this.#divide(i);
   }
 
   /** 0 when it declares none. */
@@ -68,7 +78,7 @@ export class Allocation {
   /** What a tenant has not promised. */
   spare(node: Node): Limit {
     const limit = this.limit(node);
-    return limit === null ? null : max(0n, limit - this.promised(node));
+    return limit === null ? null : remainder(limit, this.promised(node));
   }
 
   /** What usage is judged against. */
@@ -86,7 +96,7 @@ export class Allocation {
 
   /** The declaration behind `cap`. */
   declaredCap(node: Node): Amount | undefined {
-    return this.#declaredCap[node.index];
+    return this.#declared.ceiling[node.index] ?? this.#declared.budget[node.index];
   }
 
   /** The canonical limit. A declared value that reaches the node whole keeps its notation: 1024 is not 1Ki. */
@@ -100,51 +110,44 @@ export class Allocation {
   }
 
   /** Upward. On entry, the node's `promised` and `want` hold the sums over its members. */
-  #gather(node: Node, trial: Trial | undefined): void {
-    const { index, parent } = node;
-    const declared = node.budget.get(this.key);
-    const ceiling = node.ceiling.get(this.key);
-    const budget = trial?.node === node ? trial.budget : declared?.value;
-    const cap = ceiling?.value ?? budget ?? null;
-    this.#declaredCap[index] = ceiling ?? declared;
-    this.#budget[index] = budget ?? 0n;
-    this.#cap[index] = cap;
-    const floor = this.floor(node);
-    const open = node.kind === "namespace" || node.declared.selectors.length > 0;
-    const wanted = open ? cap : tighter(cap, this.want(node));
-    const want = wanted === null ? null : max(floor, wanted);
-    this.#want[index] = want;
-    if (parent === undefined) return;
-    this.#promised[parent.index] = plus(this.promised(parent), floor);
-    const others = this.want(parent);
-    this.#want[parent.index] = want === null || others === null ? null : plus(others, want);
+  #gather(i: number): void {
+    const declared = this.#declared.budget[i]?.value;
+    const budget = this.#budget[i] = declared ?? 0n;
+    const cap = this.#cap[i] = this.#declared.ceiling[i]?.value ?? declared ?? null;
+    const floor = max(budget, this.#promised[i]!);
+    const wanted = this.#columns.isOpen[i] === 1 ? cap : tighter(cap, this.#want[i] as Limit);
+    const want = this.#want[i] = wanted === null ? null : max(floor, wanted);
+    const parent = this.#columns.parents[i]!;
+    if (parent < 0) return;
+    this.#promised[parent] = plus(this.#promised[parent]!, floor);
+    const others = this.#want[parent] as Limit;
+    this.#want[parent] = want === null || others === null ? null : plus(others, want);
   }
 
   /** Downward. Under an unlimited tenant, every member keeps its cap as its limit. */
-  #divide(tenant: TenantNode, unit: bigint): void {
+  #divide(index: number): void {
+    const { tree: { nodes } } = this;
+    const tenant = nodes[index] as TenantNode;
     const spare = this.spare(tenant);
     if (spare === null) return;
-    if (tenant.sharing !== "Split") {
-      for (const member of tenant.members) {
-        this.#limit[member.index] = min(this.floor(member) + spare, this.cap(member));
-      }
-      return;
+    const { ends } = this.#columns;
+    const limits = this.#limit;
+    const hungry: number[] = [];
+    for (let i = index + 1; i < ends[index]!; i = ends[i]!) {
+      const floor = limits[i] = max(this.#budget[i]!, this.#promised[i]!);
+      if (tenant.sharing !== "Split") limits[i] = min(plus(floor, spare), this.#cap[i] as Limit);
+      else if (isUnder(floor, this.#want[i] as Limit)) hungry.push(i);
     }
-    const hungry: Node[] = [];
-    for (const member of tenant.members) {
-      this.#limit[member.index] = this.floor(member);
-      if (isUnder(this.floor(member), this.want(member))) hungry.push(member);
-    }
-    const roomOf = (member: Node): Limit => {
-      const want = this.want(member);
-      return want === null ? null : want - this.floor(member);
-    };
     // Most tenants have one member to take their spare, or none.
-    if (hungry.length === 1) {
-      this.#limit[hungry[0]!.index] = min(plus(this.floor(hungry[0]!), spare), this.want(hungry[0]!));
-    }
-    if (hungry.length <= 1) return;
-    const takers = hungry.map((member) => ({ weight: BigInt(member.weight), room: roomOf(member) }));
-    split(spare, unit, takers).forEach((part, i) => this.#limit[hungry[i]!.index]! += part);
+    if (hungry.length > 1) this.#split(spare, hungry.map((i) => nodes[i]!));
+    else for (const i of hungry) limits[i] = min(plus(limits[i]!, spare), this.#want[i] as Limit);
+  }
+
+  #split(spare: bigint, members: readonly Node[]): void {
+    const takers = members.map((member) => {
+      const want = this.want(member);
+      return { weight: BigInt(member.weight), room: want === null ? null : want - this.floor(member) };
+    });
+    split(spare, unitOf(this.key), takers).forEach((part, i) => this.#limit[members[i]!.index]! += part);
   }
 }

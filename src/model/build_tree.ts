@@ -1,4 +1,4 @@
-import { assignNamespaces, type Holding, type MembershipOptions } from "./membership.ts";
+import { assignNamespaces, type MembershipOptions } from "./membership.ts";
 import type { Amounts, Declarations, Defaults, Member, Profile, Reference, Tenant } from "./declared.ts";
 import { type Finding, finding } from "./finding.ts";
 import { scopeOf } from "./key.ts";
@@ -22,22 +22,24 @@ export interface BuiltTree {
 export function buildTree(declarations: Declarations, options: MembershipOptions): BuiltTree {
   const builder = new TreeBuilder(declarations);
   const children = childrenByParent(declarations.tenants.values());
-  const holdings = assignNamespaces(declarations.tenants, options, builder.findings);
+  const { refused, selected } = assignNamespaces(declarations.tenants, options, builder.findings);
 
   // A stack and not recursion, so that no chain of tenants is too deep.
   const roots = children.get(undefined)?.sort(byName) ?? [];
-  const pending = roots.map((tenant): Pending => ({ member: tenant })).reverse();
+  const pending = roots.map((member): Pending => ({ member, parent: undefined, role: "tenant" })).reverse();
   for (let next = pending.pop(); next !== undefined; next = pending.pop()) {
-    if ("selected" in next) {
-      builder.addNamespace(next, next.parent);
+    if (next.role !== "tenant") {
+      builder.addNamespace(next.member, next.parent, next.role === "selected");
       continue;
     }
-    const parent = builder.addTenant(next.member, next.parent);
+    const { member: tenant } = next;
+    const parent = builder.addTenant(tenant, next.parent);
     const members: Pending[] = [];
-    for (const member of children.get(parent.name) ?? []) members.push({ member, parent });
-    for (const { member, selected } of holdings.get(parent.name) ?? []) members.push({ member, selected, parent });
+    children.get(tenant.name)?.forEach((member) => members.push({ member, parent, role: "tenant" }));
+    tenant.namespaces.forEach((member) => refused.has(member) || members.push({ member, parent, role: "listed" }));
+    selected.get(tenant)?.forEach((member) => members.push({ member, parent, role: "selected" }));
     // The sort is stable, so a tenant stays before a namespace of the same name.
-    members.sort((a, b) => byName(a.member, b.member));
+    if (members.length > 1) members.sort((a, b) => byName(a.member, b.member));
     for (let i = members.length - 1; i >= 0; i--) pending.push(members[i]!);
   }
   const tree = builder.finish();
@@ -46,12 +48,13 @@ export function buildTree(declarations: Declarations, options: MembershipOptions
 
 type GrowingTenant = TenantNode & { readonly members: Node[] };
 type Pending =
-  | { readonly member: Tenant; readonly parent?: GrowingTenant }
-  | Holding & { readonly parent: GrowingTenant };
+  | { readonly member: Tenant; readonly parent: GrowingTenant | undefined; readonly role: "tenant" }
+  | { readonly member: Member; readonly parent: GrowingTenant; readonly role: "listed" | "selected" };
 
 class TreeBuilder {
   readonly findings: Finding[] = [];
   readonly #nodes: Node[] = [];
+  readonly #roots: TenantNode[] = [];
   readonly #tenants = new Map<string, TenantNode>();
   readonly #namespaces = new Map<string, NamespaceNode>();
   readonly #keys = new Set<string>();
@@ -90,11 +93,12 @@ class TreeBuilder {
       this.#report(finding("invalid", declared.fields.at("namespaceSelectors").key, message));
     }
     this.#tenants.set(node.name, node);
+    if (parent === undefined) this.#roots.push(node);
     this.#attach(node, parent);
     return node;
   }
 
-  addNamespace({ member: declared, selected }: Holding, parent: GrowingTenant): void {
+  addNamespace(declared: Member, parent: GrowingTenant, selected: boolean): void {
     this.#current = parent.name;
     const profile = selected ? undefined : this.#profile(declared.profile ?? parent.namespaceProfile);
     const { budget, ceiling } = resolveAmounts(declared, profile, parent.ratios, this.#report);
@@ -121,7 +125,7 @@ class TreeBuilder {
     return {
       declarations: this.declarations,
       nodes: this.#nodes,
-      roots: [...this.#tenants.values()].filter((tenant) => tenant.parent === undefined),
+      roots: this.#roots,
       tenants: this.#tenants,
       namespaces: this.#namespaces,
       keys: [...this.#keys].sort(byText),
@@ -165,6 +169,7 @@ class TreeBuilder {
 
   /** Registers the keys of these amounts, and drops those whose scope is unknown or cannot hold them. */
   #admit(amounts: Amounts): Amounts {
+    if (amounts.size === 0) return amounts;
     for (const key of amounts.keys()) {
       if (this.#keys.has(key)) continue;
       const problem = this.#whyOutOfScope(key, amounts);

@@ -14,6 +14,11 @@ export function plus(a: bigint, b: bigint): bigint {
   return a === 0n ? b : b === 0n ? a : a + b;
 }
 
+/** What is left of `a` after `b`, and never less than 0. */
+export function remainder(a: bigint, b: bigint): bigint {
+  return b === 0n ? a : a > b ? a - b : 0n;
+}
+
 export function tighter(a: Limit, b: Limit): Limit {
   return a === null ? b : min(a, b);
 }

@@ -14,38 +14,38 @@ export interface MembershipOptions {
   readonly usage?: Usage;
 }
 
-export interface Holding {
-  readonly member: Member;
-  readonly selected: boolean;
+/** Where a tenant's namespaces are not just those that it lists. */
+export interface Assignment {
+  /** Listed, but protected or another tenant's. */
+  readonly refused: ReadonlySet<Member>;
+  readonly selected: ReadonlyMap<Tenant, readonly Member[]>;
 }
 
-/** Gives each namespace to one tenant at most. Returns the namespaces by their tenant's name. */
+/** Gives each namespace to one tenant at most. */
 export function assignNamespaces(
   tenants: ReadonlyMap<string, Tenant>,
   { protectedNamespaces, usage }: MembershipOptions,
   findings: Finding[],
-): Map<string, Holding[]> {
-  const holdings = new Map<string, Holding[]>();
+): Assignment {
+  const refused = new Set<Member>();
+  const selected = new Map<Tenant, Member[]>();
   const holders = new Map<string, Tenant>();
   const patterns = protectedNamespaces.map((pattern) => pattern.split("*"));
   const isProtected = (name: string): boolean => patterns.some((parts) => fitsPattern(name, parts));
 
-  for (const tenant of tenants.values()) {
-    const held: Holding[] = [];
-    holdings.set(tenant.name, held);
-    for (const member of tenant.namespaces) {
+  tenants.forEach((tenant) => {
+    if (tenant.selectors.length > 0) selected.set(tenant, []);
+    tenant.namespaces.forEach((member) => {
       const holder = holders.get(member.name);
       if (isProtected(member.name)) findings.push(claimsProtected(tenant, member));
       else if (holder !== undefined) findings.push(declaredTwice(tenant, member, holder));
-      else {
-        holders.set(member.name, tenant);
-        held.push({ member, selected: false });
-      }
-    }
-  }
+      else return void holders.set(member.name, tenant);
+      refused.add(member);
+    });
+  });
 
-  const selecting = [...tenants.values()].filter(({ selectors }) => selectors.length > 0).sort(byName);
-  if (selecting.length === 0) return holdings;
+  const selecting = [...selected.keys()].sort(byName);
+  if (selecting.length === 0) return { refused, selected };
   for (const { name, labels, terminating } of usage?.namespaces.values() ?? []) {
     if (labels === undefined || terminating || holders.has(name) || isProtected(name)) continue;
     const rivals = selecting.flatMap((tenant): Match[] => {
@@ -54,11 +54,10 @@ export function assignNamespaces(
     });
     const [first] = rivals;
     if (first === undefined) continue;
-    const member = { name, place: first.place, fields: first.place, ...NOTHING_DECLARED };
-    holdings.get(first.tenant.name)!.push({ member, selected: true });
+    selected.get(first.tenant)!.push({ name, place: first.place, fields: first.place, ...NOTHING_DECLARED });
     if (rivals.length > 1) findings.push(...overlaps(name, rivals));
   }
-  return holdings;
+  return { refused, selected };
 }
 
 const NOTHING_DECLARED = { budget: NO_AMOUNTS, ceiling: NO_AMOUNTS, grants: [] };

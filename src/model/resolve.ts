@@ -27,6 +27,8 @@ export function resolveAmounts(
   ratios: ReadonlyMap<string, bigint> | undefined,
   report: (problem: Finding) => void,
 ): Resolved {
+  const isPlain = member.grants.length + member.ceiling.size === 0 && profile === undefined && ratios === undefined;
+  if (isPlain) return member;
   let values: Resolved = profile === undefined
     ? member
     : { budget: overlay(profile.budget, member.budget), ceiling: overlay(profile.ceiling, member.ceiling) };
