@@ -1,6 +1,7 @@
 import { readDocuments } from "../documents/read_documents.ts";
 import type { Finding } from "../model/finding.ts";
 import { type Declaration, readDeclaration } from "./read_declaration.ts";
+import { compact } from "./read_values.ts";
 
 /** What one file declares. It depends on that file alone, so a base can share it with the head. */
 export interface DeclarationFile {
@@ -13,13 +14,12 @@ export interface DeclarationFile {
 
 export function readDeclarationFile(file: string, text: string): DeclarationFile {
   const { documents, problems: findings } = readDocuments(file, text);
-  const declarations: Declaration[] = [];
   let hasLostDocuments = findings.length > 0;
-  for (const { value, place } of documents) {
+  const declarations = compact(documents.map(({ value, place }) => {
     const before = findings.length;
     const declaration = readDeclaration(value, place, findings);
-    if (declaration !== undefined) declarations.push(declaration);
-    else if (findings.length > before) hasLostDocuments = true;
-  }
+    hasLostDocuments ||= declaration === undefined && findings.length > before;
+    return declaration;
+  }));
   return { file, declarations, findings, hasLostDocuments };
 }

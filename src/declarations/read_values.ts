@@ -24,12 +24,12 @@ export function readEach<Item, Result>(
 ): readonly Result[] {
   if (items === undefined) return NONE;
   const place = parent.at(field);
-  const results: Result[] = [];
-  items.forEach((item, i) => {
-    const result = read(item, place.at(i), findings);
-    if (result !== undefined) results.push(result);
-  });
-  return results;
+  return compact(items.map((item, i) => read(item, place.at(i), findings)));
+}
+
+/** Without holes and undefined items. Mostly it is the same list: one that is filled item by item keeps room for 16. */
+export function compact<Item>(items: readonly (Item | undefined)[]): readonly Item[] {
+  return items.includes(undefined) ? items.filter((item) => item !== undefined) : items as Item[];
 }
 
 export function refuse(place: Place, message: string, findings: Finding[]): undefined {
@@ -58,7 +58,7 @@ export function readAmounts(
   if (written === undefined) return NO_AMOUNTS;
   const amounts = new Map<string, Amount>();
   const mapping = parent.at(field);
-  for (const name of Object.keys(written)) {
+  for (const name in written) {
     const place = mapping.at(name);
     const key = readKey(name, place, findings);
     const amount = readAmount(written[name]!, place, findings);

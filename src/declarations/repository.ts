@@ -46,11 +46,11 @@ export async function loadRepository(source: Source, earlier?: Earlier): Promise
 
   let hasLostDocuments = findings.length > 0;
   const declared: Declaration[] = [];
-  for (const file of files.values()) {
-    for (const declaration of file.declarations) declared.push(declaration);
-    for (const problem of file.findings) findings.push(problem);
+  files.forEach((file) => {
+    file.declarations.forEach((declaration) => declared.push(declaration));
+    file.findings.forEach((problem) => findings.push(problem));
     hasLostDocuments ||= file.hasLostDocuments;
-  }
+  });
   const declarations = collectDeclarations(declared, findings, builtInDeclarations());
   if (declarations.tenants.size === 0 && !hasLostDocuments) findings.push(noTenants(settings));
   const templates = await readTexts(source, findTemplateFiles(source, findings), LIMITS.templateLength, findings);
@@ -71,7 +71,8 @@ async function readFiles(
   const read = await source.store.open(found.filter((_, i) => !known[i]).map(({ path }) => path), LIMITS.fileBytes);
   const files = new Map<string, DeclarationFile>();
   let [size, count] = [0, 0];
-  for (const [i, { file, path }] of found.entries()) {
+  for (let i = 0; i < found.length; i++) {
+    const { file, path } = found[i]!;
     const bytes = known[i] === undefined ? read(path) : undefined;
     const declared = bytes === undefined ? known[i] : readDeclarationFile(file, decodeText(bytes));
     if (declared === undefined) findings.push(tooLarge(file, LIMITS.fileBytes));

@@ -2,10 +2,11 @@ import type { ErrorObject } from "ajv";
 import { asMapping } from "../documents/value.ts";
 import { type Finding, finding } from "../model/finding.ts";
 import type { Place, Step } from "../model/place.ts";
-import * as VALIDATORS from "./compiled_schemas.js";
 import { complaintAbout, isHarmless, type Violation } from "./complaint.ts";
 import type { Kind } from "./kinds.ts";
 import { documentSchema, type Schema, SETTINGS } from "./schema.ts";
+import * as ALL_ERRORS from "./validators/all_errors.js";
+import * as FIRST_ERROR from "./validators/first_error.js";
 
 /** Past this many, the rest of a document's mistakes say nothing new. */
 const MAX_COMPLAINTS = 100;
@@ -16,8 +17,9 @@ const MAX_COMPLAINTS = 100;
  * is left.
  */
 export function validate(subject: Kind | "Settings", value: unknown, place: Place, findings: Finding[]): unknown {
-  const validator = VALIDATORS[subject];
-  if (validator(value)) return value;
+  if (FIRST_ERROR[subject](value)) return value;
+  const validator = ALL_ERRORS[subject];
+  validator(value);
   const schema = subject === "Settings" ? SETTINGS : documentSchema(subject);
   const root = { value: copyOf(value) };
   const complaints = new Map<string, Finding>();

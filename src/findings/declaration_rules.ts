@@ -14,15 +14,15 @@ export function declarationFindings({ ledger, settings, now }: Case): Finding[] 
   const findings: Finding[] = [];
 
   const checkAmounts = (amounts: Amounts, subject: FindingDetails): void => {
-    for (const [key, amount] of amounts) {
+    amounts.forEach((amount, key) => {
       checkSize(key, amount, subject);
       const reason = whyIgnored(key, scopes);
-      if (reason === "") continue;
+      if (reason === "") return;
       const message = `Kubernetes accepts ${key} and never enforces it\n${reason}`;
       findings.push(
         finding("unenforced-key", amount.place.key, message, { ...subject, resource: key, cause: `unenforced ${key}` }),
       );
-    }
+    });
   };
   const checkSize = (key: string, amount: Amount, subject: FindingDetails): void => {
     const message = whySuspicious(key, amount);
@@ -33,10 +33,9 @@ export function declarationFindings({ ledger, settings, now }: Case): Finding[] 
   const checkProfile = ({ budget, ceiling, defaults }: Profile, subject: FindingDetails): void => {
     checkAmounts(budget, subject);
     checkAmounts(ceiling, subject);
-    for (const [field, amounts] of defaults ?? []) {
-      if (field.endsWith("Ratio")) continue;
-      for (const [resource, amount] of amounts) checkSize(canonicalKey(resource), amount, subject);
-    }
+    defaults?.forEach((amounts, field) => {
+      if (!field.endsWith("Ratio")) amounts.forEach((amount, name) => checkSize(canonicalKey(name), amount, subject));
+    });
   };
   const checkDeadline = (until: Deadline | undefined, what: string, effect: string, subject: FindingDetails): void => {
     if (until === undefined || until.time >= now) return;
@@ -44,25 +43,23 @@ export function declarationFindings({ ledger, settings, now }: Case): Finding[] 
   };
   const checkMember = (member: Member, subject: FindingDetails): void => {
     checkProfile(member, subject);
-    for (const { add, until } of member.grants) {
+    member.grants.forEach(({ add, until }) => {
       checkAmounts(add, subject);
       checkDeadline(until, `a grant to ${member.name}`, "it stays in force until it is removed", subject);
-    }
+    });
   };
   const checkWaivers = (waivers: readonly Waiver[], subject: FindingDetails): void => {
-    for (const { code, until } of waivers) {
+    waivers.forEach(({ code, until }) => {
       checkDeadline(until, `a waiver of ${code}`, "it no longer waives: remove it", subject);
-    }
+    });
   };
 
   for (const profile of profiles.values()) checkProfile(profile, {});
-  for (const tenant of tenants.values()) {
+  tenants.forEach((tenant) => {
     checkMember(tenant, { tenant: tenant.name });
     checkWaivers(tenant.waivers, { tenant: tenant.name });
-    for (const namespace of tenant.namespaces) {
-      checkMember(namespace, { tenant: tenant.name, namespace: namespace.name });
-    }
-  }
+    tenant.namespaces.forEach((member) => checkMember(member, { tenant: tenant.name, namespace: member.name }));
+  });
   checkWaivers(settings.waivers, {});
   return findings;
 }

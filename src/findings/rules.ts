@@ -34,7 +34,8 @@ export async function applyRules(judged: Case, isWhole: boolean): Promise<Findin
   if (isWhole && [judged.ledger, judged.comparison?.base].some(hasChecks)) {
     rules.push((await import("./check_rules.ts")).checkFindings);
   }
-  return [...rules, ...isWhole ? WHOLE_TREE_RULES : []].flatMap((rule) => [...rule(judged)]);
+  const found = [...rules, ...isWhole ? WHOLE_TREE_RULES : []].map((rule) => [...rule(judged)]);
+  return ([] as Finding[]).concat(...found);
 }
 
 function hasChecks(ledger: Ledger | undefined): boolean {

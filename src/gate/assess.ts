@@ -110,13 +110,12 @@ async function judge(
   };
   const approvals = approvalsOf(judged);
   const output = await renderIfNeeded(sides, after, options);
-  const raised = [
-    sides.conflicts,
+  const raised = sides.conflicts.concat(
     after.findings,
     await applyRules(judged, after.isWhole),
     needsApproval(approvals, judged),
     output.findings,
-  ].flat();
+  );
   const ruling = applyPolicy(raised, judged);
   const ok = !ruling.findings.some(isError);
   return {

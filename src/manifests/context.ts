@@ -42,35 +42,35 @@ export interface Context {
 /** By the name of the namespace. Nothing in them depends on usage. */
 export function* contextsOf({ tree, accounts }: Ledger, createNamespace: boolean): Generator<Context> {
   const byScope = Map.groupBy(accounts.values(), ({ key }) => scopeOf(key) ?? "");
-  const scopes = [...byScope].sort(([a], [b]) => byText(a, b)).map(([, group]) => group);
-  const roots = new Map<TenantNode | undefined, string>();
-  for (const tenant of tree.tenants.values()) roots.set(tenant, roots.get(tenant.parent) ?? tenant.name);
+  const makers = [...byScope].sort(([a], [b]) => byText(a, b)).map(([, group]) => quotaMaker(group));
+  // A root is followed by all that is beneath it.
+  let root = "";
+  const roots = tree.nodes.map(({ name, parent }) => parent === undefined ? root = name : root);
   for (const node of [...tree.namespaces.values()].filter(({ selected }) => !selected).sort(byName)) {
     yield {
       namespace: node.name,
       createNamespace,
-      tenant: tenantContext(node.parent, roots.get(node.parent)!),
-      quotas: scopes.map((group) => quotaOf(node, group)).filter((quota) => quota !== undefined),
+      tenant: tenantContext(node.parent, roots[node.index]!),
+      quotas: makers.map((make) => make(node)).filter((quota) => quota !== undefined),
       limitRange: node.defaults?.size ? { name: node.limitRangeName, spec: limitRangeSpec(node.defaults) } : undefined,
     };
   }
 }
 
 /** `accounts` share one scope. */
-function quotaOf(node: NamespaceNode, accounts: readonly Account[]): QuotaContext | undefined {
-  let hard: Record<string, string> | undefined;
-  for (const account of accounts) {
-    const limit = account.limitText(node);
-    if (limit !== undefined) (hard ??= {})[resourceOf(account.key)] = limit;
-  }
-  if (hard === undefined) return undefined;
+function quotaMaker(accounts: readonly Account[]): (node: NamespaceNode) => QuotaContext | undefined {
   const { key, tree } = accounts[0]!;
   const scope = scopeOf(key);
-  const matchExpressions = scopeFor(key, tree.declarations.scopes).requirements;
-  return {
-    name: quotaNameFor(node, key),
-    scope,
-    spec: scope === undefined ? { hard } : { hard, scopeSelector: { matchExpressions } },
+  const scopeSelector = { matchExpressions: scopeFor(key, tree.declarations.scopes).requirements };
+  const resources = accounts.map((account) => resourceOf(account.key));
+  return (node: NamespaceNode): QuotaContext | undefined => {
+    let hard: Record<string, string> | undefined;
+    accounts.forEach((account, i) => {
+      const limit = account.limitText(node);
+      if (limit !== undefined) (hard ??= {})[resources[i]!] = limit;
+    });
+    if (hard === undefined) return undefined;
+    return { name: quotaNameFor(node, key), scope, spec: scope === undefined ? { hard } : { hard, scopeSelector } };
   };
 }
 

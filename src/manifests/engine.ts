@@ -34,6 +34,7 @@ export function compileBuiltIn(text: string): (contexts: readonly Context[]) => 
     noEscape: true,
     knownHelpers,
     knownHelpersOnly: true,
+    data: false,
   });
   return (contexts: readonly Context[]): string[] => template(contexts).split(END);
 }

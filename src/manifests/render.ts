@@ -42,10 +42,14 @@ const BATCH = 250;
 
 export function renderManifests(ledger: Ledger, { settings, templates: files }: Repository): Manifests {
   const contexts = contextsOf(ledger, settings.createNamespaces);
+  const hasDefaults = ledger.tree.nodes.some(({ defaults }) => defaults?.size);
+  const needed = BUILT_IN.filter((name) =>
+    ({ namespace: settings.createNamespaces, limitrange: hasDefaults })[name] ?? true
+  );
   const namespaces: Manifest[] = [];
   let length = 0;
   try {
-    for (const manifest of files.length === 0 ? renderBuiltIn(contexts) : renderOwn(contexts, files)) {
+    for (const manifest of files.length === 0 ? renderBuiltIn(contexts, needed) : renderOwn(contexts, files)) {
       if (manifest.objects > 0) namespaces.push(manifest);
       length += manifest.text.length;
       if (length > LIMITS.totalOutput) {
@@ -64,8 +68,9 @@ function builtInText(name: string): string {
   return readBuiltIn(`templates/manifests/${name}.yaml.hbs`);
 }
 
-function* renderBuiltIn(contexts: Generator<Context>): Generator<Manifest> {
-  const render = compileBuiltIn(BUILT_IN.map(builtInText).join(""));
+/** `names` are the templates that can write anything. */
+function* renderBuiltIn(contexts: Generator<Context>, names: readonly string[]): Generator<Manifest> {
+  const render = compileBuiltIn(names.map(builtInText).join(""));
   for (let batch: Context[] = [];; batch = []) {
     for (let next; batch.length < BATCH && !(next = contexts.next()).done;) batch.push(next.value);
     if (batch.length === 0) return;

@@ -5,8 +5,7 @@
 import { memoize } from "../model/memoize.ts";
 import { byText } from "../model/order.ts";
 
-const BARE = /^[A-Za-z][-\w./]*$/;
-const RETYPED = /^(y|n|yes|no|on|off|true|false|null|e\d+)$/i;
+const BARE = /^(?!(?:y|n|yes|no|on|off|true|false|null|e\d+)$)[a-z][-\w./]*$/i;
 
 /** JSON's strings are YAML's, apart from the characters that YAML 1.1 takes for line breaks or forbids. */
 export function quoted(value: unknown): string {
@@ -16,11 +15,13 @@ export function quoted(value: unknown): string {
   );
 }
 
-const scalar = memoize((text: string): string => BARE.test(text) && !RETYPED.test(text) ? text : quoted(text));
+/** Quantities and keys repeat, and names do not. */
+const quotedOnce = memoize<string, string>(quoted);
+const keyText = memoize<string, string>(inline);
 
 /** A value on one line. Text is quoted only where it must be. */
 export function inline(value: unknown): string {
-  if (typeof value === "string") return scalar(value);
+  if (typeof value === "string") return BARE.test(value) ? value : quotedOnce(value);
   if (Array.isArray(value)) return `[${value.map(inline).join(", ")}]`;
   if (typeof value !== "object" || value === null) return String(value ?? null);
   return `{${keysOf(value).map((key) => `${inline(key)}: ${inline(Reflect.get(value, key))}`).join(", ")}}`;
@@ -32,12 +33,11 @@ export function block(value: unknown, indent: number): string {
   if (!isFilled(value)) return margin + inline(value);
   if (Array.isArray(value)) return value.map((item) => `${margin}- ${block(item, indent + 2).trimStart()}`).join("\n");
   let text = "";
-  for (const key of keysOf(value)) {
+  keysOf(value).forEach((key) => {
     const part = (value as Record<string, unknown>)[key];
-    text += `${text && "\n"}${margin}${scalar(key)}:${
-      isFilled(part) ? `\n${block(part, indent + 2)}` : ` ${inline(part)}`
-    }`;
-  }
+    const rest = isFilled(part) ? `:\n${block(part, indent + 2)}` : `: ${inline(part)}`;
+    text += `${text && "\n"}${margin}${keyText(key)}${rest}`;
+  });
   return text;
 }
 
@@ -48,6 +48,8 @@ function isFilled(value: unknown): value is object {
 
 /** Most mappings are built in order, and sorting is dear. */
 function keysOf(value: object): string[] {
-  const keys = Object.keys(value).filter((key) => (value as Record<string, unknown>)[key] !== undefined);
-  return keys.every((key, i) => i === 0 || keys[i - 1]! < key) ? keys : keys.sort(byText);
+  const keys = Object.keys(value);
+  const isGiven = (key: string): boolean => (value as Record<string, unknown>)[key] !== undefined;
+  const isInOrder = keys.every((key, i) => isGiven(key) && (i === 0 || keys[i - 1]! < key));
+  return isInOrder ? keys : keys.filter(isGiven).sort(byText);
 }

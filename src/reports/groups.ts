@@ -1,11 +1,18 @@
 import { countOf } from "../findings/wording.ts";
 import { type Finding, isError } from "../model/finding.ts";
+import { memoize } from "../model/memoize.ts";
 
 /** Findings of one cause and severity. The first stands for them all. */
 export type Group = readonly [Finding, ...Finding[]];
 
+/** Thousands of findings can share a long cause. */
+const keyOf = {
+  error: memoize((cause: string) => `error ${cause}`),
+  warning: memoize((cause: string) => `warning ${cause}`),
+};
+
 export function groupByCause(findings: readonly Finding[]): Group[] {
-  const groups = Map.groupBy(findings, (each) => each.cause === undefined ? each : `${each.severity} ${each.cause}`);
+  const groups = Map.groupBy(findings, (each) => each.cause === undefined ? each : keyOf[each.severity](each.cause));
   return [...groups.values()] as [Finding, ...Finding[]][];
 }
 

@@ -4,7 +4,9 @@ import { listBuiltIn, readBuiltIn } from "../../src/builtin.ts";
 import { readDeclarationFile } from "../../src/declarations/read_file.ts";
 
 Deno.test("the compiled schemas are those of schema.ts", () => {
-  assert.ok(Deno.readTextFileSync(TARGET) === compileSchemas(), "run deno task schemas");
+  for (const [name, code] of Object.entries(compileSchemas())) {
+    assert.ok(Deno.readTextFileSync(new URL(name, TARGET)) === code, "run deno task schemas");
+  }
 });
 
 Deno.test("the built-in policies are valid", () => {
