@@ -3,7 +3,8 @@ FROM denoland/deno:2.9.6 AS build
 WORKDIR /build
 COPY deno.json deno.lock ./
 COPY src src
-RUN deno bundle --frozen --minify --output dist/allot.js src/main.ts
+COPY scripts scripts
+RUN deno run --allow-all scripts/bundle.ts dist
 
 FROM denoland/deno:distroless-2.9.6
 WORKDIR /allot
@@ -13,5 +14,5 @@ COPY --from=build /build/dist dist
 ENV DENO_NO_UPDATE_CHECK=1
 USER 65532:65532
 # It may neither write a file nor run a program.
-ENTRYPOINT ["deno", "run", "--no-config", "--no-code-cache", "--allow-net", "--allow-read", "--allow-env", "--allow-sys", "dist/allot.js"]
+ENTRYPOINT ["deno", "run", "--no-config", "--no-code-cache", "--allow-net", "--allow-read", "--allow-env", "--allow-sys", "dist/main.js"]
 CMD ["watch"]

@@ -2,6 +2,7 @@
 import { cpSync, existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import manifest from "../package.json" with { type: "json" };
+import { bundle } from "./bundle.ts";
 
 const PROJECT = join(import.meta.dirname!, "..");
 const COPIED = [manifest.bin.allot, "policies", "templates", "README.md", "LICENSE"];
@@ -12,30 +13,10 @@ async function run(command: string, args: readonly string[], cwd: string): Promi
   return new TextDecoder().decode(stdout).trim();
 }
 
-/** CommonJS dependencies require Node's modules. Deno gives a bundle `require` only when it is one file. */
-function supplyRequire(folder: string): void {
-  const prelude = 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);\n';
-  for (const { name } of Deno.readDirSync(folder)) {
-    const code = Deno.readTextFileSync(join(folder, name));
-    if (code.includes("Dynamic require of")) Deno.writeTextFileSync(join(folder, name), prelude + code);
-  }
-}
-
 const out = resolve(Deno.args[0] ?? join(PROJECT, "dist"));
 const staging = Deno.makeTempDirSync({ prefix: "allot-package-" });
 try {
-  // Split, so that a command loads only what it needs. Every part lies in dist/, where src/builtin.ts expects to be.
-  const flags = [
-    "--quiet",
-    "--frozen",
-    "--minify",
-    "--keep-names",
-    "--code-splitting",
-    "--outdir",
-    join(staging, "dist"),
-  ];
-  await run(Deno.execPath(), ["bundle", ...flags, "src/main.ts"], PROJECT);
-  supplyRequire(join(staging, "dist"));
+  bundle(join(staging, "dist"));
   for (const path of COPIED.filter((each) => existsSync(join(PROJECT, each)))) {
     cpSync(join(PROJECT, path), join(staging, path), { recursive: true });
   }

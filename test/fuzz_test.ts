@@ -12,7 +12,7 @@ import { offsetInTree } from "../src/documents/tree_offset.ts";
 import { Failure } from "../src/failure.ts";
 import { applyRules } from "../src/findings/rules.ts";
 import { block, inline } from "../src/manifests/yaml_text.ts";
-import { parseManifests } from "../src/manifests/verify.ts";
+import { parseManifests } from "../src/manifests/parse.ts";
 import { buildTree } from "../src/model/build_tree.ts";
 import { canonicalKey, whyRefused, whyUnenforced } from "../src/model/key.ts";
 import { openLedger } from "../src/model/ledger.ts";

@@ -68,7 +68,8 @@ async function write(workspace: Workspace, { result }: Advice): Promise<string[]
   const { texts, assessment: { ledger, head, settings: { output, shards } } } = result;
   saveTexts(workspace.root, texts);
   if (output === undefined || texts.size === 0) return [...texts.keys()];
-  const { refusal } = await updateFolder(pathOnDisk(workspace, output), renderManifests(ledger, head), shards, false);
+  const manifests = await renderManifests(ledger, head);
+  const { refusal } = await updateFolder(pathOnDisk(workspace, output), manifests, shards, false);
   if (refusal !== undefined) throw new Failure(`the files are edited, but ${output} is not: run allot render`);
   return [...texts.keys(), [workspace.dir, output].filter(Boolean).join("/")];
 }

@@ -1,8 +1,7 @@
-import { distance } from "fastest-levenshtein";
 import { asMapping, isMapping, type Mapping } from "../documents/value.ts";
 import { type Finding, finding } from "../model/finding.ts";
 import type { Place } from "../model/place.ts";
-import { closestTo, didYouMean } from "../model/spelling.ts";
+import { closestTo, didYouMean, distance } from "../model/spelling.ts";
 import { API_VERSION, GROUP, isKind, type Kind, KINDS } from "./kinds.ts";
 import { SPECS } from "./schema.ts";
 

@@ -1,5 +1,5 @@
 /** The one schema of allot's documents. Validation, the CRDs and the editor schema all come from it. */
-// After a change, run `deno task schemas`.
+// After a change, run `deno task generate`.
 import { CODES, isFixed } from "../model/finding.ts";
 import type { Code } from "../model/finding.ts";
 import { DNS_LABEL, DNS_SUBDOMAIN } from "../model/names.ts";

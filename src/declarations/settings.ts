@@ -1,5 +1,6 @@
 // @ts-types="@types/ms"
-import ms, { type StringValue } from "ms";
+import type { StringValue } from "ms";
+import { ms } from "../deferred.ts";
 import { readDocuments } from "../documents/read_documents.ts";
 import type { Waiver } from "../model/declared.ts";
 import { type Code, CODES, type Finding, isFixed, type Severity } from "../model/finding.ts";
@@ -11,6 +12,7 @@ import { validate } from "./validate.ts";
 import type { WrittenSettings } from "./written.ts";
 
 export const SETTINGS_FILE = "allot.yaml";
+const DAY = 24 * 60 * 60 * 1000;
 
 /** allot.yaml, with its defaults filled in. Paths are relative to DIR. */
 export interface Settings {
@@ -44,7 +46,9 @@ export function readSettings(file: string, text: string, findings: Finding[]): S
     snapshots: [written.snapshot ?? []].flat(),
     base: written.base,
     output: written.output,
-    maxSnapshotAge: readDuration(written.maxSnapshotAge ?? "24h", place.at("maxSnapshotAge"), findings) ?? Infinity,
+    maxSnapshotAge: written.maxSnapshotAge === undefined
+      ? DAY
+      : readDuration(written.maxSnapshotAge, place.at("maxSnapshotAge"), findings) ?? Infinity,
     cluster: written.cluster,
     shards: Number(written.shards ?? 1),
     createNamespaces: /true/i.test(String(written.createNamespaces)),
@@ -58,7 +62,7 @@ export function readSettings(file: string, text: string, findings: Finding[]): S
 /** Takes Go's `1h30m` as well as `7d`. A unit is required, and `M` could be minutes or months. */
 function readDuration(text: string, place: Place, findings: Finding[]): number | undefined {
   const parts = text.match(/\d+(\.\d+)? ?[a-z]+/g) ?? [];
-  const total = parts.reduce((sum, part) => sum + ms(part as StringValue), 0);
+  const total = parts.reduce((sum, part) => sum + ms.default(part as StringValue), 0);
   if (total > 0 && parts.join("").replaceAll(" ", "") === text.replaceAll(" ", "")) return total;
   return refuse(place, `${JSON.stringify(text)} is not a duration: write it like 30m, 24h or 7d`, findings);
 }

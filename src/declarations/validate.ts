@@ -5,8 +5,8 @@ import type { Place, Step } from "../model/place.ts";
 import { complaintAbout, isHarmless, type Violation } from "./complaint.ts";
 import type { Kind } from "./kinds.ts";
 import { documentSchema, type Schema, SETTINGS } from "./schema.ts";
-import * as ALL_ERRORS from "./validators/all_errors.js";
-import * as FIRST_ERROR from "./validators/first_error.js";
+import * as ALL_ERRORS from "./compiled/all_errors.js";
+import * as FIRST_ERROR from "./compiled/first_error.js";
 
 /** Past this many, the rest of a document's mistakes say nothing new. */
 const MAX_COMPLAINTS = 100;

@@ -1,4 +1,5 @@
-import { type Document, isScalar, parseAllDocuments, type Scalar, visit, type YAMLError } from "yaml";
+import type { Document, Scalar, YAMLError } from "yaml";
+import { yaml } from "../deferred.ts";
 import { reasonOf } from "../failure.ts";
 import { plainScalar } from "./value.ts";
 
@@ -16,7 +17,7 @@ const MAX_ALIASES = 1000;
 /** Every scalar is text until `plainScalar` says otherwise. yaml's own check of keys is quadratic, so it is off. */
 export function parseTrees(text: string): Document.Parsed[] {
   const options = { schema: "failsafe", merge: true, uniqueKeys: false, prettyErrors: false } as const;
-  return parseAllDocuments(text, { ...options, resolveKnownTags: false, logLevel: "silent" });
+  return yaml.parseAllDocuments(text, { ...options, resolveKnownTags: false, logLevel: "silent" });
 }
 
 /** What a YAML text means, or the first reason why it means nothing. Later syntax errors mostly follow from that one. */
@@ -46,10 +47,10 @@ function typeScalars(document: Document.Parsed): SyntaxProblem | undefined {
   let problem: SyntaxProblem | undefined;
   const refuse = (node: Pick<Scalar, "range">, message: string): symbol => {
     problem = { message, offset: node.range?.[0] ?? 0 };
-    return visit.BREAK;
+    return yaml.visit.BREAK;
   };
   const anchors = new Set<string>();
-  visit(document, {
+  yaml.visit(document, {
     Alias: (_, alias) =>
       anchors.has(alias.source) ? undefined : refuse(
         alias,
@@ -61,7 +62,7 @@ function typeScalars(document: Document.Parsed): SyntaxProblem | undefined {
       if (tag !== undefined && !/^(!|!!(str|int|float|bool|null|map|seq))$/.test(tag)) {
         return refuse(node, `the YAML tag ${tag} is not supported: remove it, or quote the text`);
       }
-      if (isScalar(node)) {
+      if (yaml.isScalar(node)) {
         const plain = tag === undefined ? node.type === "PLAIN" : tag !== "!!str" && tag !== "!";
         if (plain && role !== "key" && typeof node.value === "string") node.value = plainScalar(node.value);
         return;
@@ -70,7 +71,9 @@ function typeScalars(document: Document.Parsed): SyntaxProblem | undefined {
       for (const item of node.items) {
         const key = typeof item === "object" && item !== null && "key" in item ? item.key : undefined;
         if (key === undefined) continue;
-        if (!isScalar(key)) return refuse(node, "a key must be plain text; if this is a template, render it first");
+        if (!yaml.isScalar(key)) {
+          return refuse(node, "a key must be plain text; if this is a template, render it first");
+        }
         if (keys.has(key.value)) {
           const advice = key.value === "apiVersion"
             ? "put a line with --- between two documents"

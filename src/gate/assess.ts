@@ -1,12 +1,11 @@
 import type { Repository } from "../declarations/repository.ts";
-import { type Approval, approvalsOf, needsApproval } from "../findings/approvals.ts";
+import type { Approval } from "../findings/approvals.ts";
 import type { Case, Review } from "../findings/case.ts";
-import { type ChangeClass, classOf } from "../findings/change_class.ts";
-import { type Change, changesOf } from "../findings/changes.ts";
-import { Comparison } from "../findings/comparison.ts";
+import type { ChangeClass } from "../findings/change_class.ts";
+import type { Change } from "../findings/changes.ts";
 import { applyPolicy, type Ruling } from "../findings/policy.ts";
 import { applyRules } from "../findings/rules.ts";
-import type { Manifests } from "../manifests/render.ts";
+import type { Manifests } from "../manifests/manifest.ts";
 import { type Finding, isError } from "../model/finding.ts";
 import { didYouMean } from "../model/spelling.ts";
 import type { Usage } from "../model/usage.ts";
@@ -84,7 +83,6 @@ async function judge(
   const before = base && workOut(base, usage);
   const after = workOut(head, usage, before?.isWhole ? base!.settings.protectedNamespaces : []);
   const isComparable = before?.isWhole === true && after.isWhole && sides.conflicts.length === 0;
-  const comparison = isComparable ? new Comparison(after.ledger, before.ledger) : undefined;
   if (baseRef !== undefined && !before?.isWhole) {
     notes.push(`The base, ${baseRef}, has no readable tree, so it counts as no base.`);
   }
@@ -98,22 +96,22 @@ async function judge(
   }
 
   const changedTemplates = base && templatesChanged(head, base);
-  const judged: Case = {
+  const alone: Case = {
     ledger: after.ledger,
     settings: head.settings,
-    comparison,
     baseSettings: base?.settings,
     changedTemplates,
     spansChanges: options.purpose === "publish",
     now,
     review,
   };
-  const approvals = approvalsOf(judged);
+  const compared = isComparable ? (await import("./compare.ts")).compare(alone, before.ledger) : undefined;
+  const judged: Case = { ...alone, comparison: compared?.comparison };
   const output = await renderIfNeeded(sides, after, options);
   const raised = sides.conflicts.concat(
     after.findings,
     await applyRules(judged, after.isWhole),
-    needsApproval(approvals, judged),
+    compared?.findings ?? [],
     output.findings,
   );
   const ruling = applyPolicy(raised, judged);
@@ -127,9 +125,9 @@ async function judge(
     withHead: (other) => judge({ ...sides, own: head === own ? other : own, head: other }, usage, usageNotes, options),
     isWhole: after.isWhole,
     base: before?.isWhole ? { ref: baseRef!, commit: baseCommit! } : undefined,
-    changes: comparison === undefined ? [] : changesOf(comparison),
-    changeClass: comparison && classOf(judged, comparison),
-    approvals,
+    changes: compared?.changes ?? [],
+    changeClass: compared?.changeClass,
+    approvals: compared?.approvals ?? [],
     notes,
     manifests: ok ? output.manifests : undefined,
   };
@@ -155,7 +153,7 @@ async function renderIfNeeded({ own, head }: Sides, after: Side, { purpose, revi
   // Rendered bytes depend on the repository's own files, whatever its base has gained.
   const [repository, side] = purpose && head !== own ? [own, workOut(own, undefined)] : [head, after];
   if (!side.isWhole) return { findings: side.findings };
-  const manifests = renderManifests(side.ledger, repository);
+  const manifests = await renderManifests(side.ledger, repository);
   const isPrinted = purpose === "print" || (purpose === "configured" && repository.settings.output === undefined);
   if (manifests.findings.length > 0 || isPrinted) return { manifests, findings: manifests.findings };
   const { largeShard, staleOutput } = await import("../output/output_rules.ts");

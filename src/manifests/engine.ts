@@ -2,7 +2,7 @@ import type Library from "handlebars";
 import inOneFile from "handlebars/dist/handlebars.js";
 import { formatSize, LIMITS } from "../limits.ts";
 import type { Context } from "./context.ts";
-import { block, inline, quoted } from "./yaml_text.ts";
+import { WRITERS } from "./writers.ts";
 
 /** This build loads in half the time. */
 const Handlebars: typeof Library = inOneFile;
@@ -11,33 +11,8 @@ export type Template = (context: Context) => string;
 
 /** A field that the context lacks is an error, not an empty string. The output is YAML, so nothing is escaped as HTML. */
 const OPTIONS = { noEscape: true, strict: true } as const;
-const END = "\f";
-const MAX_INDENT = 64;
 /** What each namespace adds to a template's allowance of loop turns. */
 const TURNS_PER_NAMESPACE = 1000;
-
-const WRITERS: Readonly<Record<string, (value: unknown, indent: unknown) => string>> = {
-  quote: quoted,
-  yaml: inline,
-  block: (value: unknown, indent: unknown) => block(value, Math.min(Number(indent) || 0, MAX_INDENT)),
-};
-
-/**
- * Compiles built-in templates to render many namespaces at a call, since Handlebars sets itself up anew for each.
- * Nothing that they write holds a form feed.
- */
-export function compileBuiltIn(text: string): (contexts: readonly Context[]) => string[] {
-  const handlebars = Handlebars.create();
-  handlebars.registerHelper(WRITERS);
-  const knownHelpers = Object.fromEntries(Object.keys(WRITERS).map((name) => [name, true]));
-  const template = handlebars.compile(`{{#each this}}\n${text}${END}{{/each}}`, {
-    noEscape: true,
-    knownHelpers,
-    knownHelpersOnly: true,
-    data: false,
-  });
-  return (contexts: readonly Context[]): string[] => template(contexts).split(END);
-}
 
 /** Compiles a template from the repository, which may be a stranger's: it cannot recurse, print, or run or grow without end. */
 export function compileUntrusted(text: string): Template {

@@ -1,5 +1,5 @@
 /** Lays manifests out as files. Names, headers and the hash are stored in users' branches, so none may change. */
-import type { Manifest, Manifests } from "./render.ts";
+import type { Manifest, Manifests } from "./manifest.ts";
 import { inline } from "./yaml_text.ts";
 
 export const KUSTOMIZATION = "kustomization.yaml";

@@ -1,5 +1,5 @@
-import type { Manifests } from "./render.ts";
-import { parseManifests } from "./verify.ts";
+import type { Manifests } from "./manifest.ts";
+import { parseManifests } from "./parse.ts";
 
 /** All the manifests as one stream of YAML documents. */
 export function asYaml({ namespaces, watcher = [] }: Manifests): string {

@@ -1,14 +1,13 @@
 import { isDeepStrictEqual } from "node:util";
-import { loadAll, YAML11_SCHEMA } from "js-yaml";
 import { GROUP } from "../declarations/kinds.ts";
 import { asMapping, asText, isMapping, type Mapping } from "../documents/value.ts";
-import { LIMITS } from "../limits.ts";
 import { isLabelValue, isQualifiedName } from "../model/names.ts";
 import { parseQuantity } from "../model/quantity.ts";
 import type { Context, QuotaContext } from "./context.ts";
+import { parseManifests } from "./parse.ts";
 import { INSTANCE_LABEL } from "./watcher_objects.ts";
 
-export interface Identified extends Mapping {
+interface Identified extends Mapping {
   readonly apiVersion: string;
   readonly kind: string;
   readonly metadata: Mapping & { readonly name: string };
@@ -16,13 +15,6 @@ export interface Identified extends Mapping {
 
 const KEEPS_FROM_CLUSTER =
   /^((internal\.)?config\.kubernetes\.io\/|kustomize\.toolkit\.fluxcd\.io\/(ssa|reconcile)$|(argocd\.argoproj\.io|helm\.sh)\/hook$)/;
-
-/** Reads rendered text as Kubernetes does: as YAML 1.1. */
-export function parseManifests(text: string): unknown[] {
-  return loadAll(text, { schema: YAML11_SCHEMA, maxAliases: 0, maxDepth: LIMITS.depth }).filter((value) =>
-    value !== null
-  );
-}
 
 /** Holds what a repository's own templates write against the model and allot's promises. Throws the first breach. */
 export class Verifier {

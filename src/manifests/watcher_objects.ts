@@ -10,11 +10,26 @@ import { DEFAULT_OBJECT_NAME } from "../model/build_tree.ts";
 import { scopeOf } from "../model/key.ts";
 import { byName } from "../model/order.ts";
 import { namespacesOf, type Node, type TenantNode, type Tree } from "../model/tree.ts";
+import type { Manifest } from "./manifest.ts";
+import { block } from "./yaml_text.ts";
 
 type Fields = Record<string, unknown>;
 
 /** Argo CD reads this label as a claim of ownership. */
 export const INSTANCE_LABEL = "app.kubernetes.io/instance";
+
+interface WatcherObject {
+  readonly kind: string;
+  readonly metadata: { readonly name: string };
+}
+
+export function watcherManifests(tree: Tree): Manifest[] {
+  return (watcherObjects(tree) as WatcherObject[]).map((object) => {
+    const kind = object.kind.toLowerCase();
+    const name = `${kind}${kind.endsWith("s") ? "es" : "s"}/${object.metadata.name}`;
+    return { name, text: `---\n${block(object, 0)}\n`, objects: 1, quotas: 0 };
+  });
+}
 
 /** What tenants refer to comes first, and a parent before its children. The watcher makes the class `any` itself. */
 export function watcherObjects({ declarations: { scopes, checks, classes }, tenants, keys }: Tree): object[] {

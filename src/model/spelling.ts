@@ -1,4 +1,8 @@
-import { distance } from "fastest-levenshtein";
+// The main build is CommonJS, for which Deno would load Node's module system.
+// @ts-types="fastest-levenshtein/mod.d.ts"
+import { distance } from "fastest-levenshtein/esm/mod.js";
+
+export { distance };
 
 /** Returns `; did you mean "x"?` for the closest candidate, or nothing when none is close. */
 export function didYouMean(word: string, candidates: Iterable<string>): string {

@@ -3,7 +3,7 @@ import type { Repository } from "../declarations/repository.ts";
 import type { Settings } from "../declarations/settings.ts";
 import { countOf, listOf } from "../findings/wording.ts";
 import { layOut, shardsOf } from "../manifests/layout.ts";
-import type { Manifests } from "../manifests/render.ts";
+import type { Manifests } from "../manifests/manifest.ts";
 import { type Finding, finding } from "../model/finding.ts";
 import { joinPath } from "../source/store.ts";
 import { describeObstacles, planOutput } from "./plan.ts";

@@ -3,7 +3,7 @@ import { DEFAULT_SOURCES } from "../declarations/find_files.ts";
 import type { Settings } from "../declarations/settings.ts";
 import { Failure } from "../failure.ts";
 import { layOut } from "../manifests/layout.ts";
-import type { Manifests } from "../manifests/render.ts";
+import type { Manifests } from "../manifests/manifest.ts";
 import type { Finding } from "../model/finding.ts";
 import { FolderStore } from "../source/folder_store.ts";
 import { type Location, pathWithin, realPath } from "../source/location.ts";

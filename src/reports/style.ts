@@ -1,6 +1,8 @@
-import picocolors from "picocolors";
+import { picocolors } from "../deferred.ts";
 
-export type Colours = ReturnType<typeof picocolors.createColors>;
+const NO_COLOURS = { bold: String, dim: String, red: String, yellow: String, green: String, cyan: String };
+
+export type Colours = Readonly<Record<keyof typeof NO_COLOURS, (text: string) => string>>;
 
 /** How a report for people is shown. */
 export interface Style {
@@ -9,7 +11,7 @@ export interface Style {
 }
 
 export function styleFor(isTerminal: boolean, hasColour: boolean): Style {
-  return { colours: picocolors.createColors(hasColour), isTerminal };
+  return { colours: hasColour ? picocolors.default.createColors(true) : NO_COLOURS, isTerminal };
 }
 
 /** Pads cells so that they line up. Colour takes no room. */

@@ -1,12 +1,10 @@
 import assert from "node:assert/strict";
-import { compileSchemas, TARGET } from "../../scripts/compile_schemas.ts";
+import { generate } from "../../scripts/generate.ts";
 import { listBuiltIn, readBuiltIn } from "../../src/builtin.ts";
 import { readDeclarationFile } from "../../src/declarations/read_file.ts";
 
 Deno.test("the compiled schemas are those of schema.ts", () => {
-  for (const [name, code] of Object.entries(compileSchemas())) {
-    assert.ok(Deno.readTextFileSync(new URL(name, TARGET)) === code, "run deno task schemas");
-  }
+  for (const { file, text } of generate()) assert.ok(Deno.readTextFileSync(file) === text, "run deno task generate");
 });
 
 Deno.test("the built-in policies are valid", () => {

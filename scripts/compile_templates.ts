@@ -1,0 +1,14 @@
+import Handlebars from "handlebars";
+import { readBuiltIn } from "../src/builtin.ts";
+import { BUILT_IN, END } from "../src/manifests/manifest.ts";
+import { WRITERS } from "../src/manifests/writers.ts";
+
+/** A module that exports each built-in template, to be given a list of contexts. */
+export function compileTemplates(): string {
+  const knownHelpers = Object.fromEntries(Object.keys(WRITERS).map((name) => [name, true]));
+  const options = { noEscape: true, knownHelpers, knownHelpersOnly: true, data: false };
+  return BUILT_IN.map((name) => {
+    const text = `{{#each this}}\n${readBuiltIn(`templates/manifests/${name}.yaml.hbs`)}${END}{{/each}}`;
+    return `export const ${name} = ${Handlebars.precompile(text, options)};`;
+  }).join("\n");
+}

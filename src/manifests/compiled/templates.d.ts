@@ -1,0 +1,5 @@
+import type {} from "handlebars";
+
+export const namespace: TemplateSpecification;
+export const limitrange: TemplateSpecification;
+export const resourcequota: TemplateSpecification;

@@ -1,0 +1,36 @@
+import { type Finding, finding } from "../model/finding.ts";
+import { Place } from "../model/place.ts";
+
+/** The objects of one namespace, or one of the watcher's objects. */
+export interface Manifest {
+  /** The namespace; for the watcher's, the kind and the name, as in `tenants/payments`. */
+  readonly name: string;
+  /** YAML documents, each after a `---`. */
+  readonly text: string;
+  readonly objects: number;
+  readonly quotas: number;
+}
+
+export interface Manifests {
+  /** By name. A namespace with no object is left out. */
+  readonly namespaces: readonly Manifest[];
+  /** Absent unless `watcher` is on. */
+  readonly watcher?: readonly Manifest[];
+  /** What is wrong with the repository's templates. With any, the manifests must not be used. */
+  readonly findings: readonly Finding[];
+}
+
+/** The built-in templates, in the order of the output: a Namespace must be applied before what is in it. */
+export const BUILT_IN = ["namespace", "limitrange", "resourcequota"] as const;
+
+/** What a compiled built-in template writes after each namespace. Nothing else that it writes holds a form feed. */
+export const END = "\f";
+
+export class TemplateError extends Error {
+  readonly finding: Finding;
+
+  constructor(file: string, message: string, line: number = 1, column: number = 1) {
+    super(message);
+    this.finding = finding("invalid", Place.inFile(file, { line, column }), message);
+  }
+}
