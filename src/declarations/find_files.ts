@@ -53,11 +53,11 @@ export function findDeclarationFiles(source: Source, settings: Settings, finding
     }
   }
   const named = new Set(settings.sources?.map(normalPath));
-  const isMisnamed = ({ file }: Found): boolean => MISNAMED.test(file) && !named.has(file);
-  for (const { file } of found.filter(isMisnamed)) {
-    walk.refuse(file, "is not read: rename it to end in .yaml, or move it away");
-  }
-  return found.filter((each) => !isMisnamed(each));
+  return found.filter(({ file }) => {
+    const isMisnamed = MISNAMED.test(file) && !named.has(file);
+    if (isMisnamed) walk.refuse(file, "is not read: rename it to end in .yaml, or move it away");
+    return !isMisnamed;
+  });
 }
 
 export function findTemplateFiles(source: Source, findings: Finding[]): Found[] {

@@ -1,4 +1,4 @@
-import { type Columns, columnsOf } from "./columns.ts";
+import { type Columns, columnsOf, type Declared } from "./columns.ts";
 import type { Amount } from "./declared.ts";
 import { formatAmount, unitOf } from "./key.ts";
 import { isUnder, type Limit, max, min, plus, remainder, tighter } from "./limit.ts";
@@ -19,7 +19,8 @@ export interface Trial {
 export class Allocation {
   readonly #columns: Columns;
   // By `Node.index`.
-  readonly #declared: Readonly<Record<Trial["field"], readonly (Amount | undefined)[]>>;
+  readonly #declaredBudget: Declared;
+  readonly #declaredCeiling: Declared;
   readonly #budget: bigint[];
   readonly #cap: Limit[];
   readonly #promised: bigint[];
@@ -29,13 +30,8 @@ export class Allocation {
   constructor(readonly tree: Tree, readonly key: string, trials: readonly Trial[] = []) {
     const { length } = tree.nodes;
     const { budgets, ceilings, ends } = this.#columns = columnsOf(tree);
-    const declared = this.#declared = {
-      budget: budgets.get(key)?.slice() ?? new Array(length).fill(undefined),
-      ceiling: ceilings.get(key)?.slice() ?? new Array(length).fill(undefined),
-    };
-    for (const { node, field, value } of trials) {
-      declared[field][node.index] = { value, text: formatAmount(key, value), place: node.declared.place };
-    }
+    this.#declaredBudget = withTrials(budgets.get(key), key, trials.filter(({ field }) => field === "budget"));
+    this.#declaredCeiling = withTrials(ceilings.get(key), key, trials.filter(({ field }) => field === "ceiling"));
     this.#budget = new Array<bigint>(length).fill(0n);
     this.#promised = this.#budget.slice();
     this.#cap = this.#budget.slice();
@@ -96,7 +92,7 @@ export class Allocation {
 
   /** The declaration behind `cap`. */
   declaredCap(node: Node): Amount | undefined {
-    return this.#declared.ceiling[node.index] ?? this.#declared.budget[node.index];
+    return this.#declaredCeiling[node.index] ?? this.#declaredBudget[node.index];
   }
 
   /** The canonical limit. A declared value that reaches the node whole keeps its notation: 1024 is not 1Ki. */
@@ -111,9 +107,9 @@ export class Allocation {
 
   /** Upward. On entry, the node's `promised` and `want` hold the sums over its members. */
   #gather(i: number): void {
-    const declared = this.#declared.budget[i]?.value;
+    const declared = this.#declaredBudget[i]?.value;
     const budget = this.#budget[i] = declared ?? 0n;
-    const cap = this.#cap[i] = this.#declared.ceiling[i]?.value ?? declared ?? null;
+    const cap = this.#cap[i] = this.#declaredCeiling[i]?.value ?? declared ?? null;
     const floor = max(budget, this.#promised[i]!);
     const wanted = this.#columns.isOpen[i] === 1 ? cap : tighter(cap, this.#want[i] as Limit);
     const want = this.#want[i] = wanted === null ? null : max(floor, wanted);
@@ -150,4 +146,13 @@ export class Allocation {
     });
     split(spare, unitOf(this.key), takers).forEach((part, i) => this.#limit[members[i]!.index]! += part);
   }
+}
+
+function withTrials(declared: Declared = [], key: string, trials: readonly Trial[]): Declared {
+  if (trials.length === 0) return declared;
+  const column = declared.slice();
+  for (const { node, value } of trials) {
+    column[node.index] = { value, text: formatAmount(key, value), place: node.declared.place };
+  }
+  return column;
 }

@@ -15,7 +15,7 @@ interface Namespace {
   labels?: Labels;
   terminating: boolean;
   readonly used: Map<string, bigint>;
-  readonly quotas: ObservedQuota[];
+  quotas: ObservedQuota[];
   readonly limitRanges: ObservedLimitRange[];
 }
 
@@ -84,10 +84,13 @@ export class Observer {
     const spec = asMapping(object.spec);
     const scope = scopeOf(spec);
     if (object.kind === "ResourceQuota") {
-      namespace.quotas.push({ name: nameOf(object), hard: asMapping(spec.hard), scope: scope.signature });
+      const quota = { name: nameOf(object), hard: asMapping(spec.hard), scope: scope.signature };
+      // Most have one, and the first push would make room for 16.
+      if (namespace.quotas.length === 0) namespace.quotas = [quota];
+      else namespace.quotas.push(quota);
     }
     const used = asMapping(asMapping(object.status).used);
-    for (const name of Object.keys(used)) {
+    for (const name in used) {
       const quantity = parseQuantity(asText(used[name]) ?? "");
       if (typeof quantity === "string") throw new Failure(`status.used of ${titleOf(object)}, ${name}: ${quantity}`);
       // Kubernetes never charges a bare device name, so its 0 says nothing.
