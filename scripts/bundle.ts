@@ -12,8 +12,8 @@ export function bundle(out: string): void {
     }
     const deferred = join(copy, "src/deferred.ts");
     Deno.writeTextFileSync(deferred, Deno.readTextFileSync(deferred).replaceAll(/^import defer /gm, "import "));
-    // Split, so that a command loads only what it needs.
-    const flags = ["--quiet", "--frozen", "--minify", "--keep-names", "--code-splitting", "--outdir", out];
+    // Split, so that a command loads only what it needs. Not minified: keeping names would then slow every closure.
+    const flags = ["--quiet", "--frozen", "--code-splitting", "--outdir", out];
     const args = ["bundle", ...flags, "src/main.ts"];
     const { success } = new Deno.Command(Deno.execPath(), { args, cwd: copy, stderr: "inherit" }).outputSync();
     if (!success) throw new Error("deno bundle failed");
