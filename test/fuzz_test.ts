@@ -3,9 +3,11 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { stringify } from "yaml";
 import { collectDeclarations } from "../src/declarations/collect.ts";
+import * as ALL_ERRORS from "../src/declarations/compiled/all_errors.js";
+import * as FIRST_ERROR from "../src/declarations/compiled/first_error.js";
 import { readDeclarationFile } from "../src/declarations/read_file.ts";
 import { readSettings } from "../src/declarations/settings.ts";
-import { readQuickly } from "../src/documents/fast_yaml.ts";
+import { readLeniently, readQuickly } from "../src/documents/fast_yaml.ts";
 import { offsetIn, outlinesOf } from "../src/documents/outline.ts";
 import { parseTrees, readStrictly } from "../src/documents/strict_yaml.ts";
 import { offsetInTree } from "../src/documents/tree_offset.ts";
@@ -211,6 +213,21 @@ Deno.test("fuzz: damaged declarations and selectors give findings with a place",
   );
 });
 
+Deno.test("fuzz: the validators that stop at the first error pass what the others pass", async () => {
+  const verdicts = new Set();
+  await fc.assert(
+    fc.property(
+      fc.constantFrom(...DOCUMENTS).chain((each) => fc.tuple(fc.constant(each.kind), damaged(each))),
+      ([kind, value]) => {
+        verdicts.add(ALL_ERRORS[kind](value));
+        assert.equal(FIRST_ERROR[kind](value), ALL_ERRORS[kind](value));
+      },
+    ),
+    runs(2000),
+  );
+  assert.equal(verdicts.size, 2);
+});
+
 Deno.test("fuzz: a damaged snapshot is read or refused", async () => {
   const json = damaged(SNAPSHOT).map((value) => JSON.stringify(value, null, 1));
   await fc.assert(
@@ -239,6 +256,19 @@ Deno.test("fuzz: whatever the quick YAML reader accepts, yaml reads the same", a
     runs(3000),
   );
   assert.ok(compared > runs(3000).numRuns / 3);
+});
+
+Deno.test("fuzz: the reader of long texts reads all that yaml writes", async () => {
+  await fc.assert(
+    fc.property(asText(damaged(DOCUMENTS)), (text) => assert.deepEqual(readLeniently(text), readStrictly(text))),
+    runs(300),
+  );
+});
+
+Deno.test("forms on which the two readers differ are left to yaml", () => {
+  for (const text of ['a: "b\\\n\n  c"', "- s:\n  - ''e:", "a: &b c:", "|1\n "]) {
+    assert.equal(readQuickly(text), undefined, text);
+  }
 });
 
 Deno.test("fuzz: the quick reader's positions are yaml's", async () => {

@@ -3,7 +3,6 @@ import {
   defineScalarTag,
   type Event,
   FAILSAFE_SCHEMA,
-  loadAll,
   mapTag,
   mergeTag,
   NOT_RESOLVED,
@@ -13,6 +12,7 @@ import {
 import { reasonOf } from "../failure.ts";
 import { LIMITS } from "../limits.ts";
 import { plainValuesOf } from "./plain_values.ts";
+import { strayKeyIn } from "./stray_key.ts";
 import type { SyntaxProblem } from "./strict_yaml.ts";
 import { plainScalar } from "./value.ts";
 
@@ -39,6 +39,7 @@ const UNCOMMON = new RegExp(
   [
     /\?(?: |$)|^%|\t/, // explicit keys, directives and tabs
     /[|>][-+]?\d[-+]?(?: |$)/, // a block scalar with an explicit indent
+    /\\\n *$/, // an escaped line break before an empty line
     /(?<![\w&])&[^\s&]\S{0,99}(?: +[^\s{[]|[{[])/, // an anchor before more than a collection
     /^[ -]*- +(?:["'[{&].*["'\]}]|\*\S+ ) *[^\s,:\]}#][^,\n]{0,99}:/, // a key after a list's item, on its line
   ].map(({ source }) => source).join("|"),
@@ -53,11 +54,15 @@ export function readQuickly(text: string): unknown[] | undefined {
   const events = quickEvents(text);
   if (events === undefined) return undefined;
   try {
-    return plainValuesOf(text, events) ??
-      constructFromEvents(events, { source: text, schema: SCHEMA, maxTotalMergeKeys: MERGED_KEYS });
+    return valuesFrom(text, events);
   } catch {
     return undefined;
   }
+}
+
+function valuesFrom(text: string, events: Event[]): unknown[] {
+  return plainValuesOf(text, events) ??
+    constructFromEvents(events, { source: text, schema: SCHEMA, maxTotalMergeKeys: MERGED_KEYS });
 }
 
 export function quickEvents(text: string): Event[] | undefined {
@@ -75,7 +80,10 @@ export function quickEvents(text: string): Event[] | undefined {
 /** The quick reader's own word, for a text too long or too deep for the strict one to be asked. */
 export function readLeniently(text: string): unknown[] | SyntaxProblem {
   try {
-    return loadAll(text, { ...PARSING, schema: SCHEMA, maxTotalMergeKeys: MERGED_KEYS });
+    const events = parseEvents(text, PARSING);
+    const offset = strayKeyIn(text, events);
+    if (offset === undefined) return valuesFrom(text, events);
+    return { message: "this is not valid YAML: start a new line before this key, or quote the text", offset };
   } catch (error) {
     const { reason, mark } = error instanceof YAMLException ? error : { reason: reasonOf(error), mark: undefined };
     const offset = mark?.position ?? 0;

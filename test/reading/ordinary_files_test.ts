@@ -247,3 +247,14 @@ for (const [name, [usage, message]] of Object.entries(BAD_SNAPSHOTS)) {
   Deno.test(`a snapshot that is ${name} is refused`, () =>
     assert.rejects(judge({ "tenants/team.yaml": TENANT }, { usage }), { name: "Failure", message }));
 }
+
+Deno.test("a document too long for the strict reader is read alike, and a key astray in it is refused", async () => {
+  const long = `${TENANT}${"# a line of comment\n".repeat(15_000)}`;
+  const quotasOf = async (text) =>
+    asYaml((await judge({ "tenants/t.yaml": text }, { purpose: "print" })).assessment.manifests);
+  assert.equal(await quotasOf(long), await quotasOf(TENANT));
+  const { errors } = await judge({
+    "tenants/t.yaml": long.replace("  grants:", '  owners:\n  - "x" weight: 2\n  grants:'),
+  });
+  only(errors, { code: "invalid", line: 11, column: 9, message: /start a new line before this key/ });
+});
