@@ -1,6 +1,6 @@
+import { headlineOf } from "../findings/wording.ts";
 import type { Finding } from "../model/finding.ts";
 import { asRequest } from "../model/key.ts";
-import { headlineOf } from "../reports/groups.ts";
 import type { Edit } from "./edit.ts";
 import { isBudgetError, MoveSearch, nodeOf } from "./moves.ts";
 import { idOf, type Rehearsal, whyNotEditable } from "./rehearsal.ts";

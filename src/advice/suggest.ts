@@ -1,11 +1,11 @@
 import { placeOf } from "../findings/blame.ts";
+import { headlineOf } from "../findings/wording.ts";
 import type { Assessment } from "../gate/assess.ts";
 import type { Deadline } from "../model/declared.ts";
 import type { Finding } from "../model/finding.ts";
 import { asRequest } from "../model/key.ts";
 import type { Place } from "../model/place.ts";
 import { ancestorsOf, labelOf, type Node, subjectOf } from "../model/tree.ts";
-import { headlineOf } from "../reports/groups.ts";
 import { type Edit, spell } from "./edit.ts";
 import { fit } from "./fit.ts";
 import { fullLimits, idleBudgets, type Observation } from "./fullness.ts";

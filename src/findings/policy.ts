@@ -25,16 +25,13 @@ export function applyPolicy(raised: Iterable<Finding>, judged: Case): Ruling {
   const hasWaivers = [judged.ledger, judged.comparison?.base].some((side) =>
     side?.tree.tenants.values().some(({ declared }) => declared.waivers.length > 0)
   );
-  const mayWaive = hasWaivers || judged.settings.waivers.length > 0 || Boolean(judged.baseSettings?.waivers.length);
   for (const each of raised) {
     const severity = isFixed(each.code) ? "error" : severityOf(each, judged);
     if (severity === "off") continue;
     const finding = severity === each.severity ? each : { ...each, severity };
     const tenant = hasWaivers ? judged.ledger.tree.tenants.get(finding.tenant ?? "") : undefined;
     // A change cannot waive its own need of approval.
-    const waiver = !mayWaive
-      ? undefined
-      : finding.code === "needs-approval"
+    const waiver = finding.code === "needs-approval"
       ? baseWaivers.covering(finding, tenant && judged.comparison?.before(tenant), judged.now)
       : headWaivers.covering(finding, tenant, judged.now);
     if (waiver === undefined) kept[severity].push(finding);
@@ -48,7 +45,6 @@ function severityOf(
   { code, severity, inherited }: Finding,
   { settings, baseSettings = settings }: Case,
 ): Severity | "off" {
-  if (!inherited && settings.severity.size + baseSettings.severity.size === 0) return severity;
   const level = (side: Settings): number => STRICTNESS.indexOf(side.severity.get(code) ?? severity);
   return STRICTNESS[Math.min(Math.max(level(settings), level(baseSettings)), inherited ? 1 : 2)]!;
 }

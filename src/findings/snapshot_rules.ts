@@ -97,9 +97,9 @@ export function* competingDefaults({ ledger: { tree, usage }, comparison }: Case
 /** All quotas of a namespace apply, so somebody else's tighter one overrules ours. */
 export function* shadowedQuota({ ledger: { accounts, tree, usage }, comparison }: Case): Generator<Finding> {
   const observations = observationsOf(tree, usage);
-  const isShared = (node: Node): node is NamespaceNode =>
+  const hasOthers = (node: Node): node is NamespaceNode =>
     observations[node.index]?.quotas.some(({ name }) => name !== node.quotaName) === true;
-  for (const node of tree.nodes.filter(isShared)) {
+  for (const node of tree.nodes.filter(hasOthers)) {
     for (const quota of observations[node.index]!.quotas) {
       if (quota.name === node.quotaName) continue;
       for (const account of accounts.values()) {

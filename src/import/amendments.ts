@@ -1,13 +1,12 @@
 /** What is added to the drafts once the gate has judged them. */
 import type { WrittenWaiver } from "../declarations/written.ts";
-import { listOf } from "../findings/wording.ts";
+import { headlineOf, listOf } from "../findings/wording.ts";
 import type { Assessment } from "../gate/assess.ts";
 import { isError, isFixed } from "../model/finding.ts";
 import { resourceOf, whyUnenforced } from "../model/key.ts";
 import { ONE } from "../model/quantity.ts";
 import { roundedUp } from "../model/rounding.ts";
 import { namespacesOf } from "../model/tree.ts";
-import { headlineOf } from "../reports/groups.ts";
 import type { Draft, Drafts } from "./draft.ts";
 import type { Remarks } from "./remarks.ts";
 import { amountOf } from "./totals.ts";

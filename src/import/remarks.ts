@@ -1,5 +1,5 @@
+import { printable } from "../findings/wording.ts";
 import type { Place } from "../model/place.ts";
-import { printable } from "../reports/groups.ts";
 
 /**
  * `lost`: the input has an effect that the result lacks, or may have. `todo`: something to do before the result is

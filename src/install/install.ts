@@ -2,6 +2,7 @@ import Handlebars from "handlebars";
 import { stringify } from "yaml";
 import { readBuiltIn } from "../builtin.ts";
 import { splitName } from "../cluster/resources.ts";
+import { quoted } from "../manifests/yaml_text.ts";
 import { customResourceDefinitions } from "./crds.ts";
 
 export interface Installation {
@@ -24,8 +25,7 @@ export function printCrds(): string {
 export function printInstallation(installation: Installation): string {
   const context = { ...installation, counted: installation.counted.map(splitName) };
   const handlebars = Handlebars.create();
-  // A JSON string is a YAML string that nothing retypes.
-  handlebars.registerHelper("quote", (...parts: unknown[]) => JSON.stringify(parts.slice(0, -1).join("")));
+  handlebars.registerHelper("quote", (...parts: unknown[]) => quoted(parts.slice(0, -1).join("")));
   const fill = (name: string): string =>
     handlebars.compile(readBuiltIn(`templates/install/${name}.yaml.hbs`), { noEscape: true })(context);
   return printCrds() + fill("access") + fill("watcher");

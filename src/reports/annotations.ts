@@ -3,11 +3,12 @@ import { createHash } from "node:crypto";
 import { posix } from "node:path";
 import { isBuiltIn } from "../declarations/built_in.ts";
 import { SETTINGS_FILE } from "../declarations/settings.ts";
+import { printable } from "../findings/wording.ts";
 import type { Assessment } from "../gate/assess.ts";
 import { type Finding, isError } from "../model/finding.ts";
 import type { Position } from "../model/place.ts";
 import { VERSION } from "../version.ts";
-import { groupByCause, printable, relatedLines, tally } from "./groups.ts";
+import { groupByCause, relatedLines, tally } from "./groups.ts";
 
 /** A finding about the whole run is shown on the settings, since these systems drop one that has no file. */
 function locate({ place }: Finding, dir: string): Position & { readonly path: string } {

@@ -1,6 +1,5 @@
 import type { Declared, Explanation, Level, ResourceExplanation } from "../advice/explain.ts";
-import { listOf } from "../findings/wording.ts";
-import { printable } from "./groups.ts";
+import { listOf, printable } from "../findings/wording.ts";
 import { columns, type Style } from "./style.ts";
 
 export function explainText(explanation: Explanation, style: Style): string {

@@ -1,4 +1,4 @@
-import { countOf } from "../findings/wording.ts";
+import { countOf, headlineOf } from "../findings/wording.ts";
 import { type Finding, isError } from "../model/finding.ts";
 import { memoize } from "../model/memoize.ts";
 
@@ -47,22 +47,10 @@ export function relatedLines([first, ...others]: Group, most: number, hasPlaces:
   return others.length > most ? [...lines, `and ${others.length - most} more`] : lines;
 }
 
-export function headlineOf({ message }: Finding): string {
-  return message.split("\n", 1)[0]!;
-}
-
 /** "2 errors, 1 warning, 3 waived", leaving out what there is none of. */
 export function tally(findings: readonly Finding[], waived: number): string {
   const errors = findings.filter(isError).length;
   const warnings = findings.length - errors;
   return [errors && countOf(errors, "error"), warnings && countOf(warnings, "warning"), waived && `${waived} waived`]
     .filter(Boolean).join(", ");
-}
-
-/** Users' text cannot move the cursor, start a line or reverse what follows. */
-export function printable(text: string): string {
-  return text.replace(
-    /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu,
-    (character) => `\\u{${character.codePointAt(0)!.toString(16)}}`,
-  );
 }

@@ -1,8 +1,7 @@
-import { countOf } from "../findings/wording.ts";
+import { countOf, printable } from "../findings/wording.ts";
 import type { Tally } from "../import/compare.ts";
 import type { Imported } from "../import/import_estate.ts";
 import { type Remark, type RemarkKind, remarkText } from "../import/remarks.ts";
-import { printable } from "./groups.ts";
 import type { Style } from "./style.ts";
 
 const SECTIONS: Readonly<Record<RemarkKind, { readonly heading: string; readonly shown: number }>> = {

@@ -1,13 +1,13 @@
 import type { Change } from "../findings/changes.ts";
 import type { Comparison } from "../findings/comparison.ts";
-import { countOf, listOf } from "../findings/wording.ts";
+import { countOf, headlineOf, listOf } from "../findings/wording.ts";
 import type { Assessment } from "../gate/assess.ts";
 import type { Account } from "../model/account.ts";
 import { type Finding, isError } from "../model/finding.ts";
 import { formatAmount } from "../model/key.ts";
 import type { Limit } from "../model/limit.ts";
 import type { Node } from "../model/tree.ts";
-import { fold, type Group, headlineOf, relatedLines, tally } from "./groups.ts";
+import { fold, type Group, relatedLines, tally } from "./groups.ts";
 import { code, fenced, section, table, within } from "./markdown_text.ts";
 
 /** GitHub refuses a longer comment. */

@@ -1,8 +1,8 @@
 import type { Change } from "../findings/changes.ts";
-import { countOf } from "../findings/wording.ts";
+import { countOf, printable } from "../findings/wording.ts";
 import type { Assessment } from "../gate/assess.ts";
 import { type Finding, isError } from "../model/finding.ts";
-import { fold, type Group, printable, relatedLines, tally } from "./groups.ts";
+import { fold, type Group, relatedLines, tally } from "./groups.ts";
 import { columns, type Style } from "./style.ts";
 
 const GROUPS_SHOWN = { error: 50, warning: 5 };
