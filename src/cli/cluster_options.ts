@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { isDnsLabel } from "../model/names.ts";
+import { isDnsLabel, NAMESPACE_PATTERN } from "../model/names.ts";
 import { repeated } from "./options.ts";
 
 /** Adds the flags that choose a cluster. */
@@ -11,7 +11,12 @@ export function reachesCluster(command: Command): Command {
 
 export function protectedNamespaceOption(): Option {
   const description = "protectedNamespaces, if allot.yaml sets them; may repeat";
-  return new Option("--protected-namespace <PATTERN>", description).argParser(repeated);
+  return new Option("--protected-namespace <PATTERN>", description).argParser(parsePattern);
+}
+
+function parsePattern(text: string, earlier: readonly string[] | undefined): string[] {
+  if (new RegExp(NAMESPACE_PATTERN).test(text)) return repeated(text, earlier);
+  throw new InvalidArgumentError("Write one name, like argocd or kube-*, and repeat the flag for more.");
 }
 
 export function parseNamespace(text: string): string {

@@ -131,7 +131,7 @@ function checkQuotaName(name: string, place: Place, findings: Finding[]): void {
 }
 
 function readGrant(written: NonNullable<WrittenMember["grants"]>[number], place: Place, findings: Finding[]): Grant {
-  const until = readDeadline(written.until, place, findings);
+  const until = readDeadline(written, place, findings);
   return { add: readAmounts(written.add, place, "add", findings), until, reason: written.reason, place };
 }
 

@@ -93,8 +93,20 @@ export function readResources(
   return amounts;
 }
 
-export function readDeadline(text: string | undefined, parent: Place, findings: Finding[]): Deadline | undefined {
-  if (text === undefined) return undefined;
+/** The `until` of a grant or a waiver. */
+export function readDeadline(
+  { until: text, reason = "" }: { readonly until?: string; readonly reason?: string },
+  parent: Place,
+  findings: Finding[],
+): Deadline | undefined {
+  if (text === undefined) {
+    if (!/\buntil: *["']?\d{4}-\d\d-\d\d/.test(reason)) return undefined;
+    return refuse(
+      parent.at("reason"),
+      "until is part of this text, so it never expires: indent it like reason",
+      findings,
+    );
+  }
   const place = parent.at("until");
   const time = parseTime(text, "end");
   if (time !== undefined) return { text, time, place };
@@ -112,7 +124,7 @@ export function readWaiver(written: WrittenWaiver, place: Place, findings: Findi
     code,
     namespace: namespace?.toString(),
     resource: resource === undefined ? undefined : readKey(resource, place.at("resource"), findings),
-    until: readDeadline(written.until, place, findings),
+    until: readDeadline(written, place, findings),
     reason,
     place,
   };

@@ -27,6 +27,12 @@ export function recognise(value: unknown, place: Place): Kind | Finding | undefi
     const hint = didYouMean(kind, KINDS) || `; the kinds are ${KINDS.join(", ")}`;
     return finding("invalid", place.at("kind"), `${GROUP} has no kind ${JSON.stringify(kind)}${hint}`);
   }
+  const holder = Object.keys(value).find((field) => [value[field]].flat().some(isOurDocument));
+  if (holder !== undefined) {
+    const message = `the documents under ${holder} would not be read\n` +
+      "put a line with --- between documents, or give a List kind: List, and items with a dash before each";
+    return finding("invalid", place.at(holder).key, message);
+  }
   if (!looksLikeOurs(value)) return undefined;
   if (typeof apiVersion !== "string") return missing("apiVersion", API_VERSION, value, place);
   return finding(
@@ -34,6 +40,21 @@ export function recognise(value: unknown, place: Place): Kind | Finding | undefi
     place.at("apiVersion"),
     `apiVersion must be ${API_VERSION}, not ${JSON.stringify(apiVersion)}`,
   );
+}
+
+/** A whole one, and not a reference to one. */
+function isOurDocument(value: unknown): boolean {
+  return isMapping(value) && value.apiVersion === API_VERSION && isKind(value.kind) && "metadata" in value;
+}
+
+/** In a file of declarations, a mapping that does not say what it is has been cut off from the one before it. */
+export function asFragment(value: unknown, place: Place): Finding | undefined {
+  if (!isMapping(value) || "apiVersion" in value || "kind" in value || Object.keys(value).length === 0) {
+    return undefined;
+  }
+  const message =
+    "this document has no apiVersion or kind\nif it belongs to the one above, remove the --- or ... between them";
+  return finding("invalid", place, message);
 }
 
 function missing(field: string, example: string, value: Mapping, place: Place): Finding {

@@ -1,19 +1,15 @@
-import { decodeText } from "../documents/decode.ts";
-import { formatSize, LIMITS } from "../limits.ts";
+import { LIMITS } from "../limits.ts";
 import type { Declarations } from "../model/declared.ts";
 import { type Finding, finding } from "../model/finding.ts";
 import { Place } from "../model/place.ts";
-import type { Found, Source } from "../source/source.ts";
+import type { Source } from "../source/source.ts";
 import { builtInDeclarations } from "./built_in.ts";
 import { collectDeclarations } from "./collect.ts";
 import { findDeclarationFiles, findSettingsFile, findTemplateFiles } from "./find_files.ts";
 import type { Declaration } from "./read_declaration.ts";
-import { type DeclarationFile, readDeclarationFile } from "./read_file.ts";
+import type { DeclarationFile } from "./read_file.ts";
+import { readFiles, readTexts, type TextFile } from "./read_files.ts";
 import { readSettings, type Settings, SETTINGS_FILE } from "./settings.ts";
-
-export interface TextFile extends Found {
-  readonly text: string;
-}
 
 /** All that one cluster's folder says, at one commit or on disk. */
 export interface Repository {
@@ -42,7 +38,11 @@ export async function loadRepository(source: Source, earlier?: Earlier): Promise
   const [written] = await readTexts(source, settingsFile, LIMITS.documentLength, findings);
   const settings = readSettings(SETTINGS_FILE, written?.text ?? "", findings);
   const found = findDeclarationFiles(source, settings, findings);
-  const files = await readFiles(source, found, earlier, findings);
+  const known = found.map(({ file, path }) => {
+    const before = earlier?.repository.files.get(path);
+    return before?.file === file && earlier!.isUnchanged(path) ? before : undefined;
+  });
+  const files = await readFiles(source, found, known, findings);
 
   let hasLostDocuments = findings.length > 0;
   const declared: Declaration[] = [];
@@ -56,56 +56,6 @@ export async function loadRepository(source: Source, earlier?: Earlier): Promise
   const templates = await readTexts(source, findTemplateFiles(source, findings), LIMITS.templateLength, findings);
   const otherPaths = [...settingsFile, ...templates].map(({ path }) => path);
   return { source, settings, declarations, templates, findings, hasLostDocuments, files, otherPaths };
-}
-
-async function readFiles(
-  source: Source,
-  found: readonly Found[],
-  earlier: Earlier | undefined,
-  findings: Finding[],
-): Promise<Map<string, DeclarationFile>> {
-  const known = found.map(({ file, path }) => {
-    const before = earlier?.repository.files.get(path);
-    return before?.file === file && earlier!.isUnchanged(path) ? before : undefined;
-  });
-  const read = await source.store.open(found.filter((_, i) => !known[i]).map(({ path }) => path), LIMITS.fileBytes);
-  const files = new Map<string, DeclarationFile>();
-  let [size, count] = [0, 0];
-  for (let i = 0; i < found.length; i++) {
-    const { file, path } = found[i]!;
-    const bytes = known[i] === undefined ? read(path) : undefined;
-    const declared = bytes === undefined ? known[i] : readDeclarationFile(file, decodeText(bytes));
-    if (declared === undefined) findings.push(tooLarge(file, LIMITS.fileBytes));
-    else files.set(path, declared);
-    size += bytes?.length ?? 0;
-    count += (declared?.declarations.length ?? 0) + (declared?.findings.length ?? 0);
-    if (size > LIMITS.totalBytes || count > LIMITS.documents) {
-      const message = `with this file the declarations pass ${
-        formatSize(LIMITS.totalBytes)
-      } or ${LIMITS.documents} documents`;
-      findings.push(finding("invalid", Place.inFile(file), `${message}: narrow sources in ${SETTINGS_FILE}`));
-      break;
-    }
-  }
-  return files;
-}
-
-async function readTexts(
-  source: Source,
-  found: readonly Found[],
-  maxBytes: number,
-  findings: Finding[],
-): Promise<TextFile[]> {
-  const read = await source.store.open(found.map(({ path }) => path), maxBytes);
-  return found.flatMap((each) => {
-    const bytes = read(each.path);
-    if (bytes === undefined) findings.push(tooLarge(each.file, maxBytes));
-    return bytes === undefined ? [] : [{ ...each, text: decodeText(bytes) }];
-  });
-}
-
-function tooLarge(file: string, maxBytes: number): Finding {
-  return finding("invalid", Place.inFile(file), `this file is larger than ${formatSize(maxBytes)}: split it`);
 }
 
 function noTenants({ sources, place }: Settings): Finding {

@@ -2,7 +2,7 @@
 // After a change, run `deno task generate`.
 import { CODES, isFixed } from "../model/finding.ts";
 import type { Code } from "../model/finding.ts";
-import { DNS_LABEL, DNS_SUBDOMAIN } from "../model/names.ts";
+import { DNS_LABEL, DNS_SUBDOMAIN, NAMESPACE_PATTERN } from "../model/names.ts";
 import { API_VERSION, type Kind } from "./kinds.ts";
 
 type JsonType = "object" | "array" | "string" | "number" | "integer" | "boolean";
@@ -54,6 +54,12 @@ const NAME: Schema = {
   maxLength: 63,
   minimum: 0,
   maximum: Number.MAX_SAFE_INTEGER,
+};
+
+const NAME_PATTERN: Schema = {
+  type: "string",
+  title: "one namespace's name, in which * stands for any text",
+  pattern: NAMESPACE_PATTERN,
 };
 
 /** Short enough to leave room for a scope's name and the watcher's suffix. */
@@ -245,7 +251,7 @@ export const SETTINGS = object({
   shards: about(count(999), "The number of Kustomizations that the output is spread over."),
   createNamespaces: about(FLAG, "Emit Namespaces too, protected from pruning."),
   watcher: about(FLAG, "Emit the objects that the watcher reads."),
-  protectedNamespaces: about(list(TEXT), "Names that no tenant may claim; * matches any text."),
+  protectedNamespaces: about(list(NAME_PATTERN), "Names that no tenant may claim; * matches any text."),
   severity: about(map(oneOf("error", "warning", "off")), "By finding code."),
   waivers: about(WAIVERS, "Findings that are accepted everywhere."),
 });

@@ -13,7 +13,7 @@ import { reasonOf } from "../failure.ts";
 import { LIMITS } from "../limits.ts";
 import { plainValuesOf } from "./plain_values.ts";
 import { strayKeyIn } from "./stray_key.ts";
-import type { SyntaxProblem } from "./strict_yaml.ts";
+import { givenTwice, pasted, type SyntaxProblem, TAB_INDENT } from "./syntax_problem.ts";
 import { plainScalar } from "./value.ts";
 
 const PLAIN = defineScalarTag("tag:allot.dev,2026:plain", {
@@ -93,6 +93,10 @@ export function readLeniently(text: string): unknown[] | SyntaxProblem {
     if (reason.includes("maxTotalMergeKeys")) {
       return { message: "merge keys expand this document too far", offset, isLimit: true };
     }
-    return { message: `this is not valid YAML: ${reason}`, offset };
+    if (reason.startsWith("tab characters")) return { message: TAB_INDENT, offset };
+    if (reason === "duplicated mapping key") {
+      return { message: givenTwice(/^["']?([^"':\n]*)/.exec(text.slice(offset, offset + 256))![1]!), offset };
+    }
+    return pasted(text) ?? { message: `this is not valid YAML: ${reason}`, offset };
   }
 }

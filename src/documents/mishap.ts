@@ -1,4 +1,4 @@
-import type { SyntaxProblem } from "./strict_yaml.ts";
+import type { SyntaxProblem } from "./syntax_problem.ts";
 
 /** Recognises a file that is not what it should be for a well-known reason. Some of these are even valid YAML. */
 export function findMishap(text: string): SyntaxProblem | undefined {

@@ -4,7 +4,8 @@ import { Place, type Step } from "../model/place.ts";
 import { readLeniently, readQuickly } from "./fast_yaml.ts";
 import { findMishap } from "./mishap.ts";
 import { Passage, passagesOf, YamlOrigin } from "./passage.ts";
-import { readStrictly, type SyntaxProblem } from "./strict_yaml.ts";
+import { readStrictly } from "./strict_yaml.ts";
+import type { SyntaxProblem } from "./syntax_problem.ts";
 import { isMapping } from "./value.ts";
 
 export interface Document {
@@ -28,7 +29,7 @@ export function readDocuments(file: string, text: string, maxLength: number = LI
   };
   const mishap = findMishap(text);
   if (mishap !== undefined) return refuse(new Passage(file, text), mishap);
-  if (text.length > 4 * LIMITS.documents && hasTooManyDocuments(text)) {
+  if (text.length > 4 * LIMITS.documents && countDocuments(text) > LIMITS.documents) {
     return refuse(new Passage(file, ""), {
       message: `a file may hold at most ${LIMITS.documents} documents`,
       offset: 0,
@@ -51,10 +52,11 @@ export function readDocuments(file: string, text: string, maxLength: number = LI
 const MAX_PROBLEMS = 100;
 const NO_STEPS: readonly Step[] = [];
 
-function hasTooManyDocuments(text: string): boolean {
+/** By their `---`, with no parsing. It stops once past the limit. */
+export function countDocuments(text: string): number {
   let count = 0;
   for (let at = 0; at >= 0 && count <= LIMITS.documents; count++) at = text.indexOf("\n---", at + 1);
-  return count > LIMITS.documents;
+  return count;
 }
 
 /** The values of a text's documents, within the limits on size, depth and aliases. */

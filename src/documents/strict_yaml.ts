@@ -1,15 +1,8 @@
 import type { Document, Scalar, YAMLError } from "yaml";
 import { yaml } from "../deferred.ts";
 import { reasonOf } from "../failure.ts";
+import { givenTwice, pasted, type SyntaxProblem, TAB_INDENT } from "./syntax_problem.ts";
 import { plainScalar } from "./value.ts";
-
-export interface SyntaxProblem {
-  readonly message: string;
-  /** From the start of the text. */
-  readonly offset: number;
-  /** The text may be valid, but is past one of `LIMITS`. */
-  readonly isLimit?: boolean;
-}
 
 /** yaml works out a merge key anew for each use. */
 const MAX_ALIASES = 1000;
@@ -75,10 +68,7 @@ function typeScalars(document: Document.Parsed): SyntaxProblem | undefined {
           return refuse(node, "a key must be plain text; if this is a template, render it first");
         }
         if (keys.has(key.value)) {
-          const advice = key.value === "apiVersion"
-            ? "put a line with --- between two documents"
-            : "remove one of the two";
-          return refuse(key, `the key "${key.source}" is given twice: ${advice}`);
+          return refuse(key, givenTwice(String(key.source)));
         }
         keys.add(key.value);
       }
@@ -87,20 +77,10 @@ function typeScalars(document: Document.Parsed): SyntaxProblem | undefined {
   return problem;
 }
 
-/** What comes along when YAML is pasted from a page or a chat, and is the likely cause of a syntax error. */
-function pasted(text: string): SyntaxProblem | undefined {
-  const fence = text.search(/^```/m);
-  if (fence >= 0) return { message: "this is a Markdown fence: remove it, and the one that closes it", offset: fence };
-  const space = text.search(/(?<=^ {0,80}|[:-])\u00a0/m);
-  return space < 0
-    ? undefined
-    : { message: "this is a non-breaking space: replace it with a plain one", offset: space };
-}
-
 function advise({ code, message }: YAMLError): string {
   switch (code) {
     case "TAB_AS_INDENT":
-      return "this line is indented with a tab, which YAML does not allow: use spaces";
+      return TAB_INDENT;
     case "BAD_SCALAR_START":
       return `${lowered(message)}: put the value in quotes`;
     case "BAD_INDENT":

@@ -27,8 +27,9 @@ export function compileUntrusted(text: string): Template {
     return output;
   };
   for (const [name, write] of Object.entries(WRITERS)) {
-    handlebars.registerHelper(name, (value: unknown, indent: unknown) => {
-      const output = measured(write(value, indent));
+    handlebars.registerHelper(name, (value: unknown, ...rest: unknown[]) => {
+      if (value === undefined) throw lacking(text, rest.at(-1));
+      const output = measured(write(value, rest[0]));
       room -= output.length;
       return output;
     });
@@ -37,6 +38,7 @@ export function compileUntrusted(text: string): Template {
   handlebars.registerHelper(
     "each",
     function (this: unknown, items: unknown, options: Handlebars.HelperOptions): string {
+      if (items === undefined) throw lacking(text, options);
       let length = 0;
       const fn: Handlebars.TemplateDelegate = (item: unknown, frame?: Handlebars.RuntimeOptions) => {
         if (--turns < 0) throw new Error(`its loops take more than ${LIMITS.templateIterations} turns`);
@@ -59,6 +61,14 @@ export function compileUntrusted(text: string): Template {
     room = LIMITS.templateOutput;
     return measured(output);
   };
+}
+
+/** Handlebars' strict mode passes over what helpers are given. `call` is the last argument of one. */
+function lacking(text: string, call: unknown): Error {
+  const { line, column } = (call as hbs.AST.Node).loc.start;
+  const written = /^.*?\}\}|^.*/.exec(text.split("\n")[line - 1]!.slice(column))![0];
+  const message = `${written} is given a field that is not defined: correct its name, or guard it with {{#if}}`;
+  return new Handlebars.Exception(message, call as hbs.AST.Node);
 }
 
 function tooLong(): Error {

@@ -1,6 +1,8 @@
 /** Kubernetes' rules for names, as pattern sources that the schema shares. */
 export const DNS_LABEL = "^[a-z0-9]([-a-z0-9]*[a-z0-9])?$";
 export const DNS_SUBDOMAIN = "^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$";
+/** A namespace's name, in which `*` stands for any text. */
+export const NAMESPACE_PATTERN = "^[-a-z0-9*]+$";
 
 const LABEL = new RegExp(DNS_LABEL);
 const SUBDOMAIN = new RegExp(DNS_SUBDOMAIN);

@@ -1,5 +1,5 @@
 import { API_VERSION } from "../declarations/kinds.ts";
-import { asLabels, asList, asMapping, asText, type Mapping } from "../documents/value.ts";
+import { asLabels, asList, asMapping, asText, isMapping, type Mapping } from "../documents/value.ts";
 import { Failure } from "../failure.ts";
 import { canonicalKey, isExtendedResource } from "../model/key.ts";
 import { keysFilledBy, type LimitFields } from "../model/limit_range.ts";
@@ -89,7 +89,10 @@ export class Observer {
       if (namespace.quotas.length === 0) namespace.quotas = [quota];
       else namespace.quotas.push(quota);
     }
-    const used = asMapping(asMapping(object.status).used);
+    const used = asMapping(object.status).used ?? {};
+    if (!isMapping(used) || !isMapping(object.status ?? {})) {
+      throw new Failure(`the status of ${titleOf(object)} is damaged, or cut short: take the snapshot again`);
+    }
     for (const name in used) {
       const quantity = parseQuantity(asText(used[name]) ?? "");
       if (typeof quantity === "string") throw new Failure(`status.used of ${titleOf(object)}, ${name}: ${quantity}`);

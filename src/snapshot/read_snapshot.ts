@@ -4,6 +4,7 @@ import { isList, readDocuments, withKinds } from "../documents/read_documents.ts
 import { isMapping, type Mapping } from "../documents/value.ts";
 import { Failure, reasonOf } from "../failure.ts";
 import { LIMITS } from "../limits.ts";
+import type { Finding } from "../model/finding.ts";
 import { Place } from "../model/place.ts";
 import type { Usage } from "../model/usage.ts";
 import { Observer } from "./observe.ts";
@@ -16,6 +17,8 @@ export interface SnapshotText {
 
 const KUBECTL_MESSAGE = /^([Ee]rror\b|Warning:|No resources found|The connection to|Unable to connect|[EWI]\d{4} ).*/m;
 const TAKE_ONE = "take one with allot snapshot, or kubectl get resourcequotas,limitranges,namespaces,nodes -A -o json";
+const MIXED = "it holds both JSON and YAML: put each in a file of its own, and repeat --snapshot";
+const CUT_SHORT = "it is cut short: take the snapshot again";
 
 /** Reads what kubectl or `allot snapshot` printed. Throws a Failure for anything else: a bad snapshot is not an empty one. */
 export function readSnapshots(snapshots: readonly SnapshotText[]): Usage {
@@ -63,6 +66,7 @@ function jsonValues(text: string, refuse: Refuse): unknown[] {
   } catch {
     const mishap = findMishap(text);
     if (mishap !== undefined) refuse(mishap.message, mishap.offset);
+    if (/^apiVersion:/m.test(text)) refuse(MIXED);
   }
   // Several outputs in one file. A string holds no line break, so a brace that starts a line and follows one is outside.
   let offset = 0;
@@ -74,7 +78,7 @@ function jsonValues(text: string, refuse: Refuse): unknown[] {
       const at = Number(
         /position (\d+)/.exec(reasonOf(error))?.[1] ?? (/end of JSON/.test(reasonOf(error)) ? part.length : 0),
       );
-      if (at >= part.trimEnd().length) return refuse("it is cut short: take the snapshot again", offset);
+      if (at >= part.trimEnd().length) return refuse(CUT_SHORT, offset);
       return refuse(
         `this is not valid JSON: ${reasonOf(error).replace(/ in JSON at.*/, "")}`,
         offset - part.length + at,
@@ -88,7 +92,9 @@ function yamlValues(name: string, text: string): unknown[] {
   let lines = 0;
   for (const output of outputsOf(text)) {
     const { documents, problems: [problem] } = readDocuments(name, "\n".repeat(lines) + output, LIMITS.snapshotBytes);
-    if (problem !== undefined) throw new Failure(`snapshot ${problem.place}: ${problem.message}`);
+    if (problem !== undefined) {
+      throw new Failure(`snapshot ${problem.place}: ${causeOf(problem, text)}`);
+    }
     for (const { value } of documents) values.push(value);
     lines += output.split("\n").length - 1;
   }
@@ -96,6 +102,12 @@ function yamlValues(name: string, text: string): unknown[] {
     throw new Failure(`snapshot ${name}: it is empty\n${TAKE_ONE}`);
   }
   return values;
+}
+
+function causeOf({ place, message }: Finding, text: string): string {
+  if (/^apiVersion:/m.test(text) && /^\{\s*"apiVersion"/m.test(text)) return MIXED;
+  // kubectl ends its last line.
+  return !text.endsWith("\n") && place?.position?.line === text.split("\n").length ? CUT_SHORT : message;
 }
 
 /** kubectl prints no `---` around a List, so one appended to another shows only as a second top-level apiVersion. */

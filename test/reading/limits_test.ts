@@ -7,12 +7,16 @@ const laughs = ["a0: &a0 [x, x, x, x, x, x, x, x, x]"];
 for (let i = 1; i < 30; i++) laughs.push(`a${i}: &a${i} [${Array(9).fill(`*a${i - 1}`)}]`);
 const keys = Object.fromEntries(Array.from({ length: 1001 }, (_, i) => [`count/things${i}.example.com`, 1]));
 const loops = (body) => `${"{{#each @root.tenant}}".repeat(14)}${body}${"{{/each}}".repeat(14)}`;
+const filesOf = (count, text) =>
+  Object.fromEntries(Array.from({ length: count }, (_, i) => [`tenants/${i}.yaml`, text]));
 
 /** Made on demand, since some are large. */
 const PAST_A_LIMIT = {
   "a file's size": [() => ({ "tenants/x.yaml": new Uint8Array(33 << 20).fill(35) }), /larger than 32 MiB/],
   "a document's size": [() => ({ "tenants/x.yaml": `a: [${"1,".repeat(2 << 20)}]` }), /at most 2 MiB/],
-  "documents in a file": [() => ({ "tenants/x.yaml": "---\n".repeat(600_000) }), /at most 500000 documents/],
+  "documents in a file": [() => ({ "tenants/x.yaml": "---\n".repeat(600_000) }), /or 500000 documents/],
+  "documents in all files": [() => filesOf(2, "---\na: b\n".repeat(400_000)), /or 500000 documents/],
+  "the size of all files": [() => filesOf(5, `---\na: [${"1,".repeat(500_000)}]\n`.repeat(30)), /pass 128 MiB/],
   "mistakes in a file": [
     () => ({ "tenants/x.yaml": "---\n[\n".repeat(100_000) }),
     /more than 100 documents of this file/,

@@ -188,6 +188,21 @@ const NEAR_MISSES = {
   "no kind": ["kind: Tenant\n", "", 1, /kind is missing/],
   "no name": ["  name: team", "  labels: {}", 3, /name is missing/],
   "two tenants with no --- between them": [/$/, TENANT, 18, /given twice.*---/],
+  "a stray --- that cuts a field off": ["  namespaces:", "---\n  namespaces:", 14, /remove the --- or/],
+  "a List's item with no dash": [
+    TENANT,
+    `apiVersion: v1\nkind: List\nitems:\n${TENANT.replace(/^(?=.)/gm, "  ")}`,
+    3,
+    /under items would not be read/,
+  ],
+  "a List of a misspelt kind": [
+    TENANT,
+    `apiVersion: v1\nkind: list\nitems: [${JSON.stringify(parse(TENANT))}]`,
+    3,
+    /give a List kind: List/,
+  ],
+  "until inside a reason": ["      until:", "      reason: >\n        launch\n        until:", 12, /never expires/],
+  "a comment as in JavaScript": ["spec:", "// ours\nspec:", 5, /starts no comment/],
   "a Git LFS pointer": [
     TENANT,
     "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 1\n",
@@ -208,6 +223,8 @@ for (const [name, [from, to, line, message]] of Object.entries(NEAR_MISSES)) {
 Deno.test("mistakes in the settings, and no tenants at all, are errors", async () => {
   const cases = [
     [{ "allot.yaml": "shard: 2\n" }, /did you mean "shards"/],
+    [{ "allot.yaml": "protectedNamespaces:\n  - argocd\n    - kube-*\n" }, /one namespace's name.*argocd - kube/],
+    [{ "allot.yaml": "protectedNamespaces:\n  - kube-*, argocd\n" }, /one namespace's name/],
     [{ "allot.yaml": "watcher: yes\n" }, /true or false/],
     [{ "allot.yaml": "maxSnapshotAge: 3 fortnights\n" }, /not a duration/],
     [{ "allot.yaml": "sources: [tenants, tenents]\n" }, /tenents does not exist/],
@@ -239,6 +256,13 @@ const BAD_SNAPSHOTS = {
   "JSON cut short": [USAGE.slice(0, 300), /cut short/],
   "YAML cut short": [YAML_USAGE.slice(0, YAML_USAGE.lastIndexOf("  - apiVersion")), /cut short/],
   "YAML cut in its last line": [YAML_USAGE.slice(0, -3), /cut short/],
+  "YAML cut inside a quantity": [YAML_USAGE.slice(0, YAML_USAGE.lastIndexOf('"')), /cut short/],
+  "one quota cut after a key": [
+    "kind: ResourceQuota\nmetadata: {namespace: a}\nstatus:\n  used:\n    pods",
+    /cut short/,
+  ],
+  "JSON and then YAML": [`${USAGE}\n${YAML_USAGE}`, /both JSON and YAML.*repeat --snapshot/],
+  "YAML and then JSON": [YAML_USAGE + USAGE, /both JSON and YAML/],
   "a Git LFS pointer": ["version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 1\n", /Git LFS pointer/],
   "of other objects": ['{"kind":"List","items":[{"kind":"Pod"}]}', /holds a Pod, but no ResourceQuota/],
   "wrong in a quantity": [USAGE.replace('"1"', '"one"'), /ResourceQuota a\/allot, pods/],
@@ -257,4 +281,17 @@ Deno.test("a document too long for the strict reader is read alike, and a key as
     "tenants/t.yaml": long.replace("  grants:", '  owners:\n  - "x" weight: 2\n  grants:'),
   });
   only(errors, { code: "invalid", line: 11, column: 9, message: /start a new line before this key/ });
+  for (const slip of ["    pods: 10\n    pods: 11", "\tpods: 10", "    pods: {a: 1,000}"]) {
+    const findingsOf = async (text) => (await judge({ "tenants/t.yaml": text.replace("    pods: 10", slip) })).errors;
+    assert.deepEqual(await findingsOf(long), await findingsOf(TENANT));
+  }
+});
+
+Deno.test("other tools' files, and their references to a Tenant, are passed over", async () => {
+  const owner = { apiVersion: "allot.dev/v1alpha1", kind: "Tenant", name: "team" };
+  const { ok } = await judge({
+    "tenants/team.yaml": `${TENANT}---\n${stringify({ apiVersion: "example.com/v1", kind: "Link", targets: [owner] })}`,
+    "tenants/kustomization.yaml": "resources: [team.yaml]\n",
+  });
+  assert.ok(ok);
 });

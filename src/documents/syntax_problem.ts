@@ -1,0 +1,28 @@
+/** What either YAML reader says of a text that it refuses. */
+
+export interface SyntaxProblem {
+  readonly message: string;
+  /** From the start of the text. */
+  readonly offset: number;
+  /** The text may be valid, but is past one of `LIMITS`. */
+  readonly isLimit?: boolean;
+}
+
+/** What comes along when YAML is pasted from a page or a chat, and is the likely cause of a syntax error. */
+export function pasted(text: string): SyntaxProblem | undefined {
+  const fence = text.search(/^```/m);
+  if (fence >= 0) return { message: "this is a Markdown fence: remove it, and the one that closes it", offset: fence };
+  const comment = text.search(/(?<=^ {0,80})\/\/ /m);
+  if (comment >= 0) return { message: "// starts no comment in YAML or JSON: remove this line", offset: comment };
+  const space = text.search(/(?<=^ {0,80}|[:-])\u00a0/m);
+  return space < 0
+    ? undefined
+    : { message: "this is a non-breaking space: replace it with a plain one", offset: space };
+}
+
+export const TAB_INDENT = "this line is indented with a tab, which YAML does not allow: use spaces";
+
+export function givenTwice(key: string): string {
+  const advice = key === "apiVersion" ? "put a line with --- between two documents" : "remove one of the two";
+  return `the key "${key}" is given twice: ${advice}`;
+}
