@@ -52,7 +52,7 @@ function median(values: readonly number[]): number {
 }
 
 /** Prints the medians of two commands and of their ratio, pair by pair. The first pair only warms the page cache. */
-function compare(title: string, goal: number, one: Run, other: Run, runs: number = Number(flags.runs)): void {
+function compare(title: string, goal: number | "", one: Run, other: Run, runs: number = Number(flags.runs)): void {
   const pairs = Array.from({ length: runs + 1 }, () => [measure(one), measure(other)] as const).slice(1);
   const show = (side: 0 | 1): string =>
     `${median(pairs.map((pair) => pair[side].seconds)).toFixed(2)} s, ${
@@ -98,4 +98,11 @@ if (!flags.quick) {
   compare("chains 100 deep, and the tree: 10,000", 1, estate(10_000, "chains"), large);
   compare("one parent of all, and the tree: 10,000", 1, estate(10_000, "flat"), large);
   compare("100,000 tenants, and 10,000", 12, estate(100_000), large, 3);
+  const floor = ({ dir }: Run): Run => ({
+    dir,
+    command: [Deno.execPath(), "run", "-A", join(import.meta.dirname!, "floor.ts")],
+  });
+  compare("`render` of 10 tenants, and Helm: 1,500", "", estate(10), helm(small));
+  compare("reading and parsing alone, and Helm: 1,500", "", floor(small), helm(small));
+  compare("reading and parsing alone, and Helm: 10,000", "", floor(large), helm(large));
 }
