@@ -1,6 +1,6 @@
 /**
  * Writes the code that ajv and Handlebars make of the schemas and the built-in templates. Making it at every start
- * would take a third of a small run. A test fails if it is out of date.
+ * would take a good part of a small run. A test fails if it is out of date.
  */
 import { compileSchemas } from "./compile_schemas.ts";
 import { compileTemplates } from "./compile_templates.ts";

@@ -56,21 +56,7 @@ export function readTenant(
   findings: Finding[],
 ): Tenant {
   const { metadata, spec = {} } = document;
-  // Field by field, since spreading the member would double the time and the memory that a tenant takes.
-  const member = readMember(named, spec, fields, findings);
-  return {
-    name: member.name,
-    place: member.place,
-    budget: member.budget,
-    ceiling: member.ceiling,
-    defaults: member.defaults,
-    fields,
-    profile: member.profile,
-    weight: member.weight,
-    grants: member.grants,
-    quotaName: member.quotaName,
-    limitRangeName: member.limitRangeName,
-    scopedQuotaNames: member.scopedQuotaNames,
+  return Object.assign(readMember(named, spec, fields, findings), {
     labels: asLabels(metadata.labels),
     annotations: asLabels(metadata.annotations),
     parent: referenceAt(spec.parent, fields, "parent"),
@@ -83,7 +69,7 @@ export function readTenant(
     checks: readEach(spec.checks, fields, "checks", reference, findings),
     capacity: readEach(spec.capacity, fields, "capacity", readDraw, findings),
     waivers: readEach(spec.waivers, fields, "waivers", readWaiver, findings),
-  };
+  });
 }
 
 function readNamespace(

@@ -2,11 +2,11 @@ import type { ErrorObject } from "ajv";
 import { asMapping } from "../documents/value.ts";
 import { type Finding, finding } from "../model/finding.ts";
 import type { Place, Step } from "../model/place.ts";
+import * as ALL_ERRORS from "./compiled/all_errors.js";
+import * as FIRST_ERROR from "./compiled/first_error.js";
 import { complaintAbout, isHarmless, type Violation } from "./complaint.ts";
 import type { Kind } from "./kinds.ts";
 import { documentSchema, type Schema, SETTINGS } from "./schema.ts";
-import * as ALL_ERRORS from "./compiled/all_errors.js";
-import * as FIRST_ERROR from "./compiled/first_error.js";
 
 /** Past this many, the rest of a document's mistakes say nothing new. */
 const MAX_COMPLAINTS = 100;

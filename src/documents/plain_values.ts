@@ -6,7 +6,7 @@ const SUBTLE = Symbol("subtle");
 
 /**
  * The documents of a parsed text that has no tag, anchor or merge key, and no key twice. Most files are such, and
- * js-yaml's constructor takes three times as long over them. Returns nothing for any other.
+ * js-yaml's constructor is slower over them. Returns nothing for any other.
  */
 export function plainValuesOf(text: string, events: readonly Event[]): unknown[] | undefined {
   let next = 0;
