@@ -37,6 +37,8 @@ clusterTest("status is right again", async (cluster, t) => {
   ]);
   let leader = await stage.watch(FLAGS);
   await leader.leads();
+  // Kubernetes may first count a quota seconds later, which is worth a write.
+  await stage.ready("org");
   let pods = 0;
   const addPod = async () => {
     await stage.pods("work", 1);
