@@ -111,3 +111,10 @@ Deno.test("the example company passes with no finding, and its second state is r
   assert.deepEqual([code, stdout], [1, ""]);
   assert.match(stderr, /error exceeds-available: tenants\/search.yaml:9:19\n {2}search asks for 48 requests.cpu/);
 });
+
+Deno.test("two patterns in one --protected-namespace are refused", async () => {
+  using folder = new Folder();
+  const { code, stdout, stderr } = await folder.allot(["install", "--protected-namespace", "kube-*,argocd"]);
+  assert.deepEqual([code, stdout], [2, ""]);
+  assert.match(stderr, /repeat the flag/);
+});

@@ -261,6 +261,7 @@ const BAD_SNAPSHOTS = {
     "kind: ResourceQuota\nmetadata: {namespace: a}\nstatus:\n  used:\n    pods",
     /cut short/,
   ],
+  "of too many documents": ["---\n".repeat(600_000), /at most 500000 documents/],
   "JSON and then YAML": [`${USAGE}\n${YAML_USAGE}`, /both JSON and YAML.*repeat --snapshot/],
   "YAML and then JSON": [YAML_USAGE + USAGE, /both JSON and YAML/],
   "a Git LFS pointer": ["version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 1\n", /Git LFS pointer/],
