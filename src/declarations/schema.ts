@@ -2,7 +2,7 @@
 // After a change, run `deno task generate`.
 import { CODES, isFixed } from "../model/finding.ts";
 import type { Code } from "../model/finding.ts";
-import { DNS_LABEL, DNS_SUBDOMAIN, NAMESPACE_PATTERN } from "../model/names.ts";
+import { DNS_LABEL, DNS_SUBDOMAIN, LONGEST_OBJECT_NAME, NAMESPACE_PATTERN } from "../model/names.ts";
 import { API_VERSION, type Kind } from "./kinds.ts";
 
 type JsonType = "object" | "array" | "string" | "number" | "integer" | "boolean";
@@ -62,12 +62,11 @@ const NAME_PATTERN: Schema = {
   pattern: NAMESPACE_PATTERN,
 };
 
-/** Short enough to leave room for a scope's name and the watcher's suffix. */
 const OBJECT_NAME: Schema = {
   type: "string",
-  title: "a name of at most 184 lower-case letters, digits, hyphens and dots",
+  title: `a name of at most ${LONGEST_OBJECT_NAME} lower-case letters, digits, hyphens and dots`,
   pattern: DNS_SUBDOMAIN,
-  maxLength: 184,
+  maxLength: LONGEST_OBJECT_NAME,
 };
 
 const count = (maximum: number): Schema => ({

@@ -1,6 +1,7 @@
 /** Positions from the quick reader, for the texts that it accepts. A test holds them equal to `yaml`'s. */
-import { type Event, EVENT_ID, getScalarValue, SCALAR_STYLE } from "js-yaml";
+import { EVENT_ID, getScalarValue } from "js-yaml";
 import type { Step } from "../model/place.ts";
+import { startOf } from "./event_start.ts";
 import { quickEvents } from "./fast_yaml.ts";
 
 /** Where a value starts, and what it holds. */
@@ -38,11 +39,6 @@ export function outlinesOf(text: string): Outline[] | undefined {
   const outlines: Outline[] = [];
   while (next < events.length) outlines.push(read().parts!.get("0")!);
   return outlines;
-}
-
-function startOf(event: Event): number {
-  if (event.type === EVENT_ID.SCALAR) return event.valueStart - Number(event.style !== SCALAR_STYLE.PLAIN);
-  return "start" in event ? event.start : 0;
 }
 
 /** As `Origin.locate`, as an offset. A mapping or a list is pointed at by its key. */

@@ -1,4 +1,5 @@
-import { COLLECTION_STYLE, type Event, EVENT_ID, SCALAR_STYLE } from "js-yaml";
+import { COLLECTION_STYLE, type Event, EVENT_ID } from "js-yaml";
+import { startOf } from "./event_start.ts";
 
 /**
  * The offset of the first key of a block mapping that follows other text on its line. That is not YAML, but js-yaml
@@ -13,7 +14,7 @@ export function strayKeyIn(text: string, events: readonly Event[]): number | und
       continue;
     }
     const isKey = counts.at(-1)! >= 0 && counts[counts.length - 1]!++ % 2 === 0;
-    const start = isKey ? startOf(event) : -1;
+    const start = isKey ? startOfKey(event) : -1;
     if (start > 0 && /[^-?: \t]/.test(text.slice(text.lastIndexOf("\n", start - 1) + 1, start))) return start;
     if (event.type === EVENT_ID.SCALAR || event.type === EVENT_ID.ALIAS) continue;
     counts.push(event.type === EVENT_ID.MAPPING && event.style === COLLECTION_STYLE.BLOCK ? 0 : -1);
@@ -22,8 +23,8 @@ export function strayKeyIn(text: string, events: readonly Event[]): number | und
 }
 
 /** Of a scalar on one line, with its quote, anchor and tag. Negative for anything else. */
-function startOf(event: Event): number {
+function startOfKey(event: Event): number {
   if (event.type !== EVENT_ID.SCALAR || event.valueStart < 0) return -1;
-  const starts = [event.valueStart - Number(event.style !== SCALAR_STYLE.PLAIN), event.anchorStart - 1, event.tagStart];
+  const starts = [startOf(event), event.anchorStart - 1, event.tagStart];
   return Math.min(...starts.filter((start) => start >= 0));
 }

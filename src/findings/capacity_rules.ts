@@ -4,7 +4,7 @@ import { capacityOf, demandOn, type Drawer, drawsKey, machinesOf } from "../mode
 import { type Finding, finding } from "../model/finding.ts";
 import { formatAmount, isMachineKey } from "../model/key.ts";
 import type { Ledger } from "../model/ledger.ts";
-import { max } from "../model/limit.ts";
+import { remainder } from "../model/limit.ts";
 import { byText } from "../model/order.ts";
 import { ONE } from "../model/quantity.ts";
 import type { Machine, Usage } from "../model/usage.ts";
@@ -127,7 +127,7 @@ function describe(
   const growth = ({ tenant, amount }: Drawer): bigint =>
     amount - (comparison?.figureBefore(account, tenant, (old, node) => old.limit(node) ?? old.floor(node)) ?? 0n);
   const { tenant, amount, draw } = drawers.reduce((a, b) => growth(b) > growth(a) ? b : a);
-  const fits = max(0n, amount - excess);
+  const fits = remainder(amount, excess);
   const share = percent === WHOLE ? "" : `, and ${Number(percent) / 1000}% of that is ${show(total - excess)}`;
   const lines = [
     `${show(total)} ${account.key} is drawn on the ${group.length === 1 ? "class" : "overlapping classes"} ${

@@ -1,7 +1,7 @@
 import type { Account } from "../model/account.ts";
 import type { Amount } from "../model/declared.ts";
 import { formatAmount } from "../model/key.ts";
-import { max } from "../model/limit.ts";
+import { remainder } from "../model/limit.ts";
 import type { Place } from "../model/place.ts";
 import { ONE } from "../model/quantity.ts";
 import { ancestorsOf, labelOf, type Node, type TenantNode } from "../model/tree.ts";
@@ -53,7 +53,7 @@ export class Explainer {
       return { place: placeOf(tenant, declared ?? account.declaredCap(tenant)), message: lines.join("\n") };
     }
     const amount = culprit.budget.get(key)!;
-    const left = formatAmount(key, max(0n, amount.value - excess));
+    const left = formatAmount(key, remainder(amount.value, excess));
     const others = partsOf(shortfall, culprit);
     const kind = need === "promised" ? "overcommitment" : "overload";
     const tolerated = need === "promised" ? 0n : excessBefore(account, tenant, kind, this.comparison);

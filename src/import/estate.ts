@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { asList, asMapping, type Mapping } from "../documents/value.ts";
-import { isDnsLabel, isDnsSubdomain, POOL_SUFFIX } from "../model/names.ts";
+import { isDnsLabel, isDnsSubdomain, LONGEST_OBJECT_NAME, POOL_SUFFIX } from "../model/names.ts";
 import type { Labels } from "../model/selector.ts";
 import { type Item, nameIn, type Type } from "./item.ts";
 import { readLimits } from "./limit_ranges.ts";
@@ -27,8 +27,6 @@ export interface Namespace {
   readonly quotas: Quota[];
   readonly limitRanges: Limiter[];
 }
-
-const LONGEST_NAME = 184;
 
 /** What the input holds, before anything is decided about tenants. */
 export class Estate {
@@ -84,7 +82,7 @@ export class Estate {
         this.remarks.todo("copy", `${item.title} is a controller's copy: it also binds until that is removed`);
         continue;
       }
-      const name = isDnsSubdomain(item.name) && item.name.length <= LONGEST_NAME ? item.name : undefined;
+      const name = isDnsSubdomain(item.name) && item.name.length <= LONGEST_OBJECT_NAME ? item.name : undefined;
       if (name === undefined) this.remarks.lost("name", `${item.title} cannot keep its name`, item.place);
       if (item.type === "LimitRange") this.addLimitRange(namespace, item.spec, item, name);
       else this.addQuota(namespace, item.spec, item, name);

@@ -13,6 +13,11 @@ interface Charges {
   readonly known: Uint8Array;
 }
 
+/** The most that a node could hold: its claim and what its parent has free, within its own limit. */
+export function liveOf(claim: bigint, free: Limit, limit: Limit): Limit {
+  return free === null ? limit : min(claim + free, limit);
+}
+
 /** One resource's allocation, with usage set against it. Unknown usage counts as zero. */
 export class Account extends Allocation {
   /** The name of this resource in `ObservedNamespace.used`. */
@@ -57,7 +62,7 @@ export class Account extends Allocation {
       this.#live = [];
       for (const each of this.tree.nodes) {
         const free = each.parent === undefined ? null : this.available(each.parent);
-        this.#live.push(free === null ? this.limit(each) : min(this.claim(each) + free, this.limit(each)));
+        this.#live.push(liveOf(this.claim(each), free, this.limit(each)));
       }
     }
     return this.#live[node.index] as Limit;

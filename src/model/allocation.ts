@@ -87,7 +87,7 @@ export class Allocation {
     const promised = this.promised(node);
     if (promised <= this.budget(node)) return 0n;
     const room = node.budget.has(this.key) || this.budget(node) > 0n ? this.budget(node) : this.cap(node);
-    return room === null ? 0n : max(0n, promised - room);
+    return room === null ? 0n : remainder(promised, room);
   }
 
   /** The declaration behind `cap`. */

@@ -3,7 +3,7 @@ import type { Allocation } from "./allocation.ts";
 import type { CapacityClass, CapacityDraw, Qualifier } from "./declared.ts";
 import { canonicalKey, formatAmount, isMachineKey } from "./key.ts";
 import type { Ledger } from "./ledger.ts";
-import { max, min } from "./limit.ts";
+import { min, remainder } from "./limit.ts";
 import { byName, byText } from "./order.ts";
 import { matches } from "./selector.ts";
 import type { Node, TenantNode } from "./tree.ts";
@@ -108,7 +108,7 @@ export function classFigures({ accounts, usage }: Ledger, capacityClass: Capacit
   for (const [key, total] of capacityOf(machines)) {
     const account = accounts.get(key);
     capacity[key] = formatAmount(key, total);
-    available[key] = formatAmount(key, max(0n, total - (account ? demandOn([capacityClass.name], account).total : 0n)));
+    available[key] = formatAmount(key, remainder(total, account ? demandOn([capacityClass.name], account).total : 0n));
   }
   return { machinesAvailable: names(false), machinesInUse: names(true), capacity, available };
 }

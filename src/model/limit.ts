@@ -16,7 +16,7 @@ export function plus(a: bigint, b: bigint): bigint {
 
 /** What is left of `a` after `b`, and never less than 0. */
 export function remainder(a: bigint, b: bigint): bigint {
-  return b === 0n ? a : a > b ? a - b : 0n;
+  return a <= b ? 0n : b === 0n ? a : a - b;
 }
 
 export function tighter(a: Limit, b: Limit): Limit {

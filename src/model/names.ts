@@ -4,6 +4,9 @@ export const DNS_SUBDOMAIN = "^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-
 /** A namespace's name, in which `*` stands for any text. */
 export const NAMESPACE_PATTERN = "^[-a-z0-9*]+$";
 
+/** Of a quota or a LimitRange. It leaves room for a scope's name and the watcher's suffix. */
+export const LONGEST_OBJECT_NAME = 184;
+
 const LABEL = new RegExp(DNS_LABEL);
 const SUBDOMAIN = new RegExp(DNS_SUBDOMAIN);
 const NAME_PART = /^[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$/;

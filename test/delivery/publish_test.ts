@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
-import { allot, MAIN, TEST_ENV } from "../support/allot.ts";
+import { allot, spawnAllot } from "../support/allot.ts";
 import { eventually } from "../support/eventually.ts";
 import { snapshot, tenants } from "../support/folder.ts";
 import { Forge } from "../support/forge.ts";
@@ -155,12 +155,7 @@ Deno.test("a publisher killed half-way loses nothing, and the next one finishes"
   await publish(clone);
   await forge.merge(clone, estate(2));
   const { reached, release } = holdPush(forge, clone);
-  const child = new Deno.Command(Deno.execPath(), {
-    args: ["run", "-A", MAIN, "publish", "--branch", "rendered"],
-    cwd: clone.path,
-    env: TEST_ENV,
-    stderr: "null",
-  }).spawn();
+  const child = spawnAllot(["publish", "--branch", "rendered"], clone.path);
   await reached();
   child.kill("SIGKILL");
   await child.status;

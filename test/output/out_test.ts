@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { shardOf } from "../../src/manifests/layout.ts";
-import { MAIN, run, TEST_ENV } from "../support/allot.ts";
+import { MAIN, run, spawnAllot } from "../support/allot.ts";
 import { Folder, tenants } from "../support/folder.ts";
 import { program, testWith } from "../support/programs.ts";
 
@@ -132,12 +132,7 @@ Deno.test("a kill while writing leaves the old output whole, and the next run cl
   await render(folder);
   const before = folder.contents("out");
   folder.write(estate(4000, 2));
-  const child = new Deno.Command(Deno.execPath(), {
-    args: ["run", "-A", MAIN, "render", "--out", "out"],
-    cwd: folder.path,
-    env: TEST_ENV,
-    stderr: "null",
-  }).spawn();
+  const child = spawnAllot(["render", "--out", "out"], folder.path);
   for (
     const end = Date.now() + 60_000;
     Date.now() < end && !existsSync(folder.at("out/.allot-staging/new/namespaces/n0.yaml"));

@@ -32,3 +32,9 @@ export async function run(command: string, args: readonly string[], { cwd, input
 export function allot(args: readonly string[], options?: RunOptions) {
   return run(Deno.execPath(), ["run", "-A", "--quiet", MAIN, ...args], options);
 }
+
+/** Starts allot, for a test that will kill it. */
+export function spawnAllot(args: readonly string[], cwd: string): Deno.ChildProcess {
+  return new Deno.Command(Deno.execPath(), { args: ["run", "-A", MAIN, ...args], cwd, env: TEST_ENV, stderr: "null" })
+    .spawn();
+}

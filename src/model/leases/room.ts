@@ -1,6 +1,6 @@
-import type { Account } from "../account.ts";
+import { type Account, liveOf } from "../account.ts";
 import { unitOf } from "../key.ts";
-import { type Limit, max, min } from "../limit.ts";
+import { type Limit, max, min, remainder } from "../limit.ts";
 import { split } from "../split.ts";
 import { type NamespaceNode, type Node, subtreeOf, type TenantNode } from "../tree.ts";
 
@@ -60,7 +60,7 @@ export class Room {
     for (const node of this.#nodes.toReversed()) {
       const own = this.#within(node, null);
       const beneath = node.kind === "tenant" ? takes.get(node) ?? 0n : takers.has(node) ? own ?? 0n : 0n;
-      takes.set(node, max(0n, min(beneath, own) - this.#unspent(node)));
+      takes.set(node, remainder(min(beneath, own), this.#unspent(node)));
       if (node !== this.root) takes.set(node.parent!, (takes.get(node.parent!) ?? 0n) + takes.get(node)!);
     }
     const parts = new Map<Node, bigint>();
@@ -76,9 +76,8 @@ export class Room {
 
   /** How much the node could grow if its parent could spare `offered`. */
   #within(node: Node, offered: Limit): Limit {
-    const limit = this.limit(node);
-    const live = offered === null ? limit : min(this.#claim(node) + offered, limit);
-    return live === null ? null : max(0n, live - this.load(node));
+    const live = liveOf(this.#claim(node), offered, this.limit(node));
+    return live === null ? null : remainder(live, this.load(node));
   }
 
   #claim(node: Node): bigint {

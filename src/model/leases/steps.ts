@@ -1,4 +1,4 @@
-import { max, min } from "../limit.ts";
+import { max, min, remainder } from "../limit.ts";
 import { keysByQuota } from "../pools.ts";
 import { type Holdings, isSame, type LeaseQuota, type Position } from "./borrower.ts";
 import type { Standing } from "./history.ts";
@@ -81,7 +81,7 @@ export class Stepper {
       if (position.spec === undefined) return this.#floor(entry, key);
       // Any edit makes Kubernetes recount. This one is undone as soon as the count is right.
       const error = standing.miscounted && standing.motion === "still" ? errorOf(position) : 0n;
-      return min(max(0n, position.spec - error), this.#wanted(entry, key, position));
+      return min(remainder(position.spec, error), this.#wanted(entry, key, position));
     });
     if (isSame(hard, quota!.spec)) return undefined;
     if (isEditable(entry)) return step("set", entry, hard);
@@ -151,7 +151,7 @@ function admitsMore({ standing: { wants, guesses, positions }, quota }: Entry, h
   const fitting = (unit: Holdings, under: Holdings): bigint | null =>
     [...under].reduce<bigint | null>((count, [key, amount]) => {
       const size = unit.get(key);
-      return size ? min(max(0n, amount - (positions.get(key)?.charged ?? 0n)) / size, count) : count;
+      return size ? min(remainder(amount, positions.get(key)?.charged ?? 0n) / size, count) : count;
     }, null);
   return [...wants, ...guesses].some(({ unit }) => (fitting(unit, hard) ?? 0n) > (fitting(unit, quota!.spec) ?? 0n));
 }
