@@ -13,9 +13,6 @@ export interface TextFile extends Found {
   readonly text: string;
 }
 
-/** This much is parsed as it is read. The rest waits until it is known to be within the limits, so a refusal is quick. */
-const PARSED_AT_ONCE = 3 * 1024 * 1024;
-
 /** By path in the store. `known` has what was read before of each file in `found`, if it has not changed. */
 export async function readFiles(
   source: Source,
@@ -24,29 +21,26 @@ export async function readFiles(
   findings: Finding[],
 ): Promise<Map<string, DeclarationFile>> {
   const unknown = found.filter((_, i) => known[i] === undefined);
+  // All are read before any is parsed: a refusal is then quick, and the two run slower when they take turns.
   const texts = textsOf(unknown, await source.store.open(unknown.map(({ path }) => path), LIMITS.fileBytes), findings);
   const files = new Map<string, DeclarationFile>();
-  let count = 0;
-  for (let i = 0; i < found.length && count <= LIMITS.documents; i++) {
-    const { file, path } = found[i]!;
-    const text = known[i] === undefined ? texts.next().value : undefined;
+  let [next, count] = [0, 0];
+  found.every(({ file, path }, i) => {
+    const text = known[i] === undefined ? texts[next++] : undefined;
     const declared = text === undefined ? known[i] : readDeclarationFile(file, text);
-    if (declared === undefined) continue;
+    if (declared === undefined) return true;
     files.set(path, declared);
     // The items of a List are counted only now.
     count += declared.declarations.length + declared.findings.length;
     if (count > LIMITS.documents) findings.push(tooMuch(file));
-  }
+    return count <= LIMITS.documents;
+  });
   return files;
 }
 
-/** One for each file, and undefined for one that is too large. They end early if all of them are too much. */
-function* textsOf(
-  found: readonly Found[],
-  read: Reader,
-  findings: Finding[],
-): Generator<string | undefined, undefined> {
-  const held: (string | undefined)[] = [];
+/** One for each file, and undefined for one that is too large. None if all of them are too much. */
+function textsOf(found: readonly Found[], read: Reader, findings: Finding[]): (string | undefined)[] {
+  const texts: (string | undefined)[] = [];
   let [size, count] = [0, 0];
   for (const { file, path } of found) {
     const bytes = read(path);
@@ -54,11 +48,13 @@ function* textsOf(
     size += bytes?.length ?? 0;
     const text = bytes && size <= LIMITS.totalBytes ? decodeText(bytes) : undefined;
     count += countDocuments(text ?? "");
-    if (size > LIMITS.totalBytes || count > LIMITS.documents) return void findings.push(tooMuch(file));
-    if (size > PARSED_AT_ONCE) held.push(text);
-    else yield text;
+    if (size > LIMITS.totalBytes || count > LIMITS.documents) {
+      findings.push(tooMuch(file));
+      return [];
+    }
+    texts.push(text);
   }
-  yield* held;
+  return texts;
 }
 
 export async function readTexts(

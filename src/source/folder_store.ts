@@ -1,5 +1,4 @@
 import { Failure, reasonOf } from "../failure.ts";
-import { readAhead } from "./read_ahead.ts";
 import type { Entry, EntryKind, Reader, Store } from "./store.ts";
 
 /** The files beneath a folder on disk. */
@@ -28,7 +27,7 @@ export class FolderStore implements Store {
     return this.#at(link, Deno.readLinkSync);
   }
 
-  open(paths: readonly string[], maxBytes: number): Promise<Reader> {
+  open(_paths: readonly string[], maxBytes: number): Promise<Reader> {
     const buffer = new Uint8Array(Math.min(64 * 1024, maxBytes + 1));
     // Most files fit in one read, which saves asking for their size.
     const read = (full: string): Uint8Array | undefined => {
@@ -37,11 +36,7 @@ export class FolderStore implements Store {
       if (length < buffer.length) return buffer.subarray(0, length);
       return file.statSync().size > maxBytes ? undefined : Deno.readFileSync(full);
     };
-    const take = readAhead(this.root, paths, buffer);
-    return Promise.resolve((path: string) => {
-      const length = take(path);
-      return length === undefined ? this.#at(path, read) : buffer.subarray(0, length);
-    });
+    return Promise.resolve((path: string) => this.#at(path, read));
   }
 
   #at<Result>(path: string, action: (full: string) => Result): Result {
