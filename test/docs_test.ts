@@ -40,7 +40,7 @@ Deno.test("every link leads to a page and a heading, and the README lists every 
   }
 });
 
-Deno.test("every finding, field, setting and flag is documented", () => {
+Deno.test("every finding, field, setting and flag is documented", async () => {
   const missing = (page, names) => names.filter((name) => !read(page).includes(`\`${name}\``));
   assert.deepEqual(missing("docs/findings.md", Object.keys(CODES)), []);
   assert.deepEqual(
@@ -49,7 +49,7 @@ Deno.test("every finding, field, setting and flag is documented", () => {
   );
   const manual = PAGES.map(read).join("");
   assert.deepEqual(
-    createProgram().commands.flatMap(({ options }) => options.map(({ long }) => long)).filter((flag) =>
+    (await createProgram()).commands.flatMap(({ options }) => options.map(({ long }) => long)).filter((flag) =>
       !manual.includes(flag)
     ),
     [],

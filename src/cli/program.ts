@@ -2,42 +2,29 @@ import { Command, CommanderError } from "commander";
 import { Failure, reasonOf } from "../failure.ts";
 import { redact } from "../source/redact.ts";
 import { VERSION } from "../version.ts";
-import { addCheck } from "./check.ts";
-import { addCompletion } from "./completion.ts";
-import { addExplain } from "./explain.ts";
-import { addImport } from "./import.ts";
-import { addInit } from "./init.ts";
-import { addInstall } from "./install.ts";
 import { examples } from "./options.ts";
-import { addPublish } from "./publish.ts";
-import { addRender } from "./render.ts";
-import { addReport } from "./report.ts";
-import { addSchema } from "./schema.ts";
-import { addSnapshot } from "./snapshot.ts";
-import { addSuggest } from "./suggest.ts";
 import { EXIT, stderr, stdout } from "./terminal.ts";
-import { addTree } from "./tree.ts";
-import { addWatch } from "./watch.ts";
 
 /** In the order of the help. Each loads what it needs only when it runs. */
-const COMMANDS: readonly ((program: Command) => void)[] = [
-  addRender,
-  addCheck,
-  addTree,
-  addExplain,
-  addSuggest,
-  addReport,
-  addPublish,
-  addSnapshot,
-  addWatch,
-  addInstall,
-  addInit,
-  addImport,
-  addSchema,
-  addCompletion,
-];
+const COMMANDS: Readonly<Record<string, () => Promise<(program: Command) => void>>> = {
+  render: async () => (await import("./render.ts")).addRender,
+  check: async () => (await import("./check.ts")).addCheck,
+  tree: async () => (await import("./tree.ts")).addTree,
+  explain: async () => (await import("./explain.ts")).addExplain,
+  suggest: async () => (await import("./suggest.ts")).addSuggest,
+  report: async () => (await import("./report.ts")).addReport,
+  publish: async () => (await import("./publish.ts")).addPublish,
+  snapshot: async () => (await import("./snapshot.ts")).addSnapshot,
+  watch: async () => (await import("./watch.ts")).addWatch,
+  install: async () => (await import("./install.ts")).addInstall,
+  init: async () => (await import("./init.ts")).addInit,
+  import: async () => (await import("./import.ts")).addImport,
+  schema: async () => (await import("./schema.ts")).addSchema,
+  completion: async () => (await import("./completion.ts")).addCompletion,
+};
 
-export function createProgram(): Command {
+/** With the command that is named; for any other word, with all of them. */
+export async function createProgram(name: string = ""): Promise<Command> {
   const program = new Command("allot")
     .description("Turns tenant declarations in Git into Kubernetes ResourceQuotas, within hierarchical budgets.")
     .version(VERSION)
@@ -48,14 +35,15 @@ export function createProgram(): Command {
       "after",
       `${examples("allot init demo && allot tree demo")}\n\nExit: 0 passed, 1 an error finding, 2 could not run.`,
     );
-  for (const add of COMMANDS) add(program);
+  const loaders = Object.hasOwn(COMMANDS, name) ? [COMMANDS[name]!] : Object.values(COMMANDS);
+  for (const add of await Promise.all(loaders.map((load) => load()))) add(program);
   return program;
 }
 
 /** Runs one command line, and leaves its outcome in `Deno.exitCode`. */
 export async function run(args: readonly string[]): Promise<void> {
   try {
-    await createProgram().parseAsync(args, { from: "user" });
+    await (await createProgram(args[0])).parseAsync(args, { from: "user" });
   } catch (error) {
     Deno.exitCode = error instanceof CommanderError && error.exitCode === 0 ? EXIT.passed : EXIT.couldNotRun;
     if (!(error instanceof CommanderError)) stderr.write(`allot: ${redact(describe(error))}\n`);
@@ -70,6 +58,7 @@ function describe(error: unknown): string {
   ) {
     return Deno.inspect(error);
   }
-  const isFromSystem = error instanceof Error && /\(os error \d+\)/.test(error.message);
+  // A module that may not be read gives a TypeError.
+  const isFromSystem = error instanceof Error && /\(os error \d+\)|with the --allow-\w+ flag/.test(error.message);
   return isFromSystem ? error.message : `${reasonOf(error)}\nthis is a fault in allot; ALLOT_DEBUG=1 shows where`;
 }

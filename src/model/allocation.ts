@@ -122,8 +122,7 @@ export class Allocation {
 
   /** Downward. Under an unlimited tenant, every member keeps its cap as its limit. */
   #divide(index: number): void {
-    const { tree: { nodes } } = this;
-    const tenant = nodes[index] as TenantNode;
+    const tenant = this.tree.nodes[index] as TenantNode;
     const spare = this.spare(tenant);
     if (spare === null) return;
     const { ends } = this.#columns;
@@ -135,11 +134,13 @@ export class Allocation {
       else if (isUnder(floor, this.#want[i] as Limit)) hungry.push(i);
     }
     // Most tenants have one member to take their spare, or none.
-    if (hungry.length > 1) this.#split(spare, hungry.map((i) => nodes[i]!));
-    else for (const i of hungry) limits[i] = min(plus(limits[i]!, spare), this.#want[i] as Limit);
+    const only = hungry[0];
+    if (hungry.length > 1) this.#split(spare, hungry);
+    else if (only !== undefined) limits[only] = min(plus(limits[only]!, spare), this.#want[only] as Limit);
   }
 
-  #split(spare: bigint, members: readonly Node[]): void {
+  #split(spare: bigint, indexes: readonly number[]): void {
+    const members = indexes.map((i) => this.tree.nodes[i]!);
     const takers = members.map((member) => {
       const want = this.want(member);
       return { weight: BigInt(member.weight), room: want === null ? null : want - this.floor(member) };

@@ -11,7 +11,7 @@ const files = tenants({
 const usage = snapshot({ tools: { pods: "2" }, a: { pods: "1" } });
 
 Deno.test("every command's help has an example", async () => {
-  const program = createProgram();
+  const program = await createProgram();
   for (const command of program.createHelp().visibleCommands(program).filter((each) => each.name() !== "help")) {
     const { code, stdout } = await allot([command.name(), "--help"]);
     assert.equal(code, 0);

@@ -28,7 +28,7 @@ function commandLine(flags: string[], command: string, values: Record<string, st
 
 Deno.test("every command is in the table", async () => {
   const { createProgram } = await import("../../src/cli/program.ts");
-  const program = createProgram();
+  const program = await createProgram();
   const names = program.createHelp().visibleCommands(program).map((each) => each.name()).filter((name) =>
     name !== "help"
   );
@@ -75,6 +75,7 @@ Deno.test("each command runs with its flags, and with no fewer", async (t) => {
         // What --ignore-env hides is not refused: the summary is just not written.
         if (flag === "--allow-env=GITHUB_STEP_SUMMARY") assert.deepEqual([hasSummary, fewer.hasSummary], [true, false]);
         else assert.match(fewer.stderr, REFUSED, `${command} without ${flag}`);
+        assert.doesNotMatch(fewer.stderr, /fault in allot/);
       }
     });
   }
