@@ -65,7 +65,7 @@ export function readTenant(
     namespaceProfile: referenceAt(spec.namespaceProfile, fields, "namespaceProfile"),
     namespaces: readEach(spec.namespaces, fields, "namespaces", readNamespace, findings),
     selectors: readEach(spec.namespaceSelectors, fields, "namespaceSelectors", readNamespaceSelector, findings),
-    owners: readEach(spec.owners, fields, "owners", String, findings),
+    owners: readEach(spec.owners, fields, "owners", readOwner, findings),
     checks: readEach(spec.checks, fields, "checks", reference, findings),
     capacity: readEach(spec.capacity, fields, "capacity", readDraw, findings),
     waivers: readEach(spec.waivers, fields, "waivers", readWaiver, findings),
@@ -109,6 +109,13 @@ function reference(name: Word, place: Place): Reference {
 
 function referenceAt(name: Word | undefined, fields: Place, field: string): Reference | undefined {
   return name === undefined ? undefined : reference(name, fields.at(field));
+}
+
+/** A name may hold spaces, and one from LDAP commas too. */
+function readOwner(owner: string, place: Place, findings: Finding[]): string | undefined {
+  if (owner.includes("=") || !/,|\S\s+(@|- )/.test(owner)) return owner;
+  const message = `${JSON.stringify(owner)} would be one owner, who never approves: give each an item of the list`;
+  return refuse(place, message, findings);
 }
 
 function checkQuotaName(name: string, place: Place, findings: Finding[]): void {

@@ -202,6 +202,9 @@ const NEAR_MISSES = {
     /give a List kind: List/,
   ],
   "until inside a reason": ["      until:", "      reason: >\n        launch\n        until:", 12, /never expires/],
+  "two owners with a comma": ["spec:", "spec:\n  owners:\n    - ann, bo", 7, /give each an item/],
+  "two owners with a space": ["spec:", 'spec:\n  owners: ["@ann @bo"]', 6, /give each an item/],
+  "an owner indented too far": ["spec:", "spec:\n  owners:\n    - ann\n      - bo", 7, /"ann - bo" would be one/],
   "a comment as in JavaScript": ["spec:", "// ours\nspec:", 5, /starts no comment/],
   "a Git LFS pointer": [
     TENANT,
