@@ -7,6 +7,11 @@ export const LIMITS = {
   totalBytes: 128 * MIB,
   documentLength: 2 * MIB,
   documents: 500_000,
+  /** Lines, items of lists and entries of mappings: in all declarations, and in one document. */
+  entries: 2_500_000,
+  documentEntries: 250_000,
+  /** In the declarations. Past these, the rest is not read. */
+  mistakes: 20_000,
   /** Of mappings and lists, and of folders. */
   depth: 64,
   /** Aliases may expand a document to this many values, and ten more for each of its characters. */
@@ -14,7 +19,9 @@ export const LIMITS = {
   snapshotBytes: 256 * MIB,
   keys: 1_000,
   /** Tenants and namespaces, times keys: the size of the model. */
-  cells: 20_000_000,
+  cells: 5_000_000,
+  /** In one run, waived or not. */
+  findings: 1_000_000,
   templateLength: 64 * 1024,
   /** For one namespace. */
   templateOutput: MIB,

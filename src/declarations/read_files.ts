@@ -1,6 +1,6 @@
 /** Reads the files that were found, within the limits on size. */
+import { countDocuments, countEntries } from "../documents/count.ts";
 import { decodeText } from "../documents/decode.ts";
-import { countDocuments } from "../documents/read_documents.ts";
 import { formatSize, LIMITS } from "../limits.ts";
 import { type Finding, finding } from "../model/finding.ts";
 import { Place } from "../model/place.ts";
@@ -8,6 +8,7 @@ import type { Found, Source } from "../source/source.ts";
 import type { Reader } from "../source/store.ts";
 import { type DeclarationFile, readDeclarationFile } from "./read_file.ts";
 import { SETTINGS_FILE } from "./settings.ts";
+import { Tally } from "./tally.ts";
 
 export interface TextFile extends Found {
   readonly text: string;
@@ -24,17 +25,21 @@ export async function readFiles(
   // All are read before any is parsed: a refusal is then quick, and the two run slower when they take turns.
   const texts = textsOf(unknown, await source.store.open(unknown.map(({ path }) => path), LIMITS.fileBytes), findings);
   const files = new Map<string, DeclarationFile>();
-  let [next, count] = [0, 0];
-  found.every(({ file, path }, i) => {
+  const tally = new Tally();
+  let next = 0;
+  for (let i = 0; i < found.length; i++) {
+    const { file, path } = found[i]!;
     const text = known[i] === undefined ? texts[next++] : undefined;
     const declared = text === undefined ? known[i] : readDeclarationFile(file, text);
-    if (declared === undefined) return true;
+    if (declared === undefined) continue;
     files.set(path, declared);
-    // The items of a List are counted only now.
-    count += declared.declarations.length + declared.findings.length;
-    if (count > LIMITS.documents) findings.push(tooMuch(file));
-    return count <= LIMITS.documents;
-  });
+    tally.add(declared.tally);
+    if (tally.excess === undefined) continue;
+    // What has been read is only a part, and too much to be worth a tree.
+    findings.push(tooMuch(file, tally.excess, "the rest is not read"));
+    files.forEach((each) => each.findings.slice(0, LIMITS.mistakes).forEach((problem) => findings.push(problem)));
+    return new Map();
+  }
   return files;
 }
 
@@ -49,12 +54,18 @@ function textsOf(found: readonly Found[], read: Reader, findings: Finding[]): (s
     const text = bytes && size <= LIMITS.totalBytes ? decodeText(bytes) : undefined;
     count += countDocuments(text ?? "");
     if (size > LIMITS.totalBytes || count > LIMITS.documents) {
-      findings.push(tooMuch(file));
+      findings.push(tooMuch(file, `${formatSize(LIMITS.totalBytes)} or ${LIMITS.documents} documents`));
       return [];
     }
     texts.push(text);
   }
-  return texts;
+  let entries = 0;
+  const last = size > LIMITS.entries
+    ? texts.findIndex((text) => (entries += countEntries(text ?? "")) > LIMITS.entries)
+    : -1;
+  if (last < 0) return texts;
+  findings.push(tooMuch(found[last]!.file, `${LIMITS.entries} lines and entries`));
+  return [];
 }
 
 export async function readTexts(
@@ -75,8 +86,6 @@ function tooLarge(file: string, maxBytes: number): Finding {
   return finding("invalid", Place.inFile(file), `this file is larger than ${formatSize(maxBytes)}: split it`);
 }
 
-function tooMuch(file: string): Finding {
-  const limits = `${formatSize(LIMITS.totalBytes)} or ${LIMITS.documents} documents`;
-  const message = `with this file the declarations pass ${limits}: narrow sources in ${SETTINGS_FILE}`;
-  return finding("invalid", Place.inFile(file), message);
+function tooMuch(file: string, limit: string, advice: string = `narrow sources in ${SETTINGS_FILE}`): Finding {
+  return finding("invalid", Place.inFile(file), `with this file the declarations pass ${limit}: ${advice}`);
 }

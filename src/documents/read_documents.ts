@@ -1,6 +1,7 @@
 import { formatSize, LIMITS } from "../limits.ts";
 import { type Finding, finding } from "../model/finding.ts";
 import { Place, type Step } from "../model/place.ts";
+import { countDocuments, countDown, countEntries } from "./count.ts";
 import { readLeniently, readQuickly } from "./fast_yaml.ts";
 import { findMishap } from "./mishap.ts";
 import { Passage, passagesOf, YamlOrigin } from "./passage.ts";
@@ -20,54 +21,80 @@ export interface Documents {
   readonly problems: Finding[];
 }
 
+interface Values {
+  readonly values: unknown[];
+  /** How many more there are for the aliases. */
+  readonly aliased: number;
+}
+
+export interface Visitor {
+  /** Given the documents of one passage, and how many values its aliases add. Returns whether to read on. */
+  readonly take: (documents: readonly Document[], aliased: number) => boolean;
+  /** One `invalid` for each document that could not be read. */
+  readonly refuse: (problem: Finding) => void;
+}
+
+/** A cluster's objects come in one List, so a document of them may be as large as a snapshot. */
+export type Content = "declarations" | "objects";
+
 /** Reads the YAML or JSON documents of a file. Empty ones are left out, and lists of documents are opened. */
-export function readDocuments(file: string, text: string, maxLength: number = LIMITS.documentLength): Documents {
+export function readDocuments(file: string, text: string, content: Content = "declarations"): Documents {
   const read: Documents = { documents: [], problems: [] };
-  const refuse = (passage: Passage, { message, offset }: SyntaxProblem): Documents => {
-    read.problems.push(finding("invalid", Place.inFile(file, passage.positionOf(offset)), message));
-    return read;
-  };
-  const mishap = findMishap(text);
-  if (mishap !== undefined) return refuse(new Passage(file, text), mishap);
-  if (text.length > 4 * LIMITS.documents && countDocuments(text) > LIMITS.documents) {
-    return refuse(new Passage(file, ""), {
-      message: `a file may hold at most ${LIMITS.documents} documents`,
-      offset: 0,
-    });
-  }
-  for (const passage of passagesOf(file, text)) {
-    const values = valuesOf(passage.text, maxLength);
-    if (Array.isArray(values)) values.forEach((value, i) => collect(value, passage, i, NO_STEPS, read.documents));
-    else refuse(passage, values);
-    if (read.problems.length > MAX_PROBLEMS) {
-      return refuse(passage, {
-        message: `more than ${MAX_PROBLEMS} documents of this file are not valid, so the rest is not read`,
-        offset: 0,
-      });
-    }
-  }
+  visitDocuments(file, text, content, {
+    take: (documents) => documents.every((document) => read.documents.push(document)),
+    refuse: (problem) => read.problems.push(problem),
+  });
   return read;
+}
+
+/** As `readDocuments`, passage by passage, so that no more than one is held. */
+export function visitDocuments(file: string, text: string, content: Content, visitor: Visitor): void {
+  const mishap = findMishap(text) ?? tooMany(text);
+  if (mishap !== undefined) return visitor.refuse(findingOf(new Passage(file, text), mishap));
+  let problems = 0;
+  for (const passage of passagesOf(file, text)) {
+    const read = valuesOf(passage.text, content);
+    if ("values" in read) {
+      const documents: Document[] = [];
+      read.values.forEach((value, i) => collect(value, passage, i, NO_STEPS, documents));
+      if (!visitor.take(documents, read.aliased)) return;
+      continue;
+    }
+    visitor.refuse(findingOf(passage, read));
+    if (++problems <= MAX_PROBLEMS) continue;
+    const message = `more than ${MAX_PROBLEMS} documents of this file are not valid, so the rest is not read`;
+    return visitor.refuse(findingOf(passage, { message, offset: 0 }));
+  }
 }
 
 const MAX_PROBLEMS = 100;
 const NO_STEPS: readonly Step[] = [];
 
-/** By their `---`, with no parsing. It stops once past the limit. */
-export function countDocuments(text: string): number {
-  let count = 0;
-  for (let at = 0; at >= 0 && count <= LIMITS.documents; count++) at = text.indexOf("\n---", at + 1);
-  return count;
+function findingOf(passage: Passage, { message, offset }: SyntaxProblem): Finding {
+  return finding("invalid", Place.inFile(passage.file, passage.positionOf(offset)), message);
+}
+
+function tooMany(text: string): SyntaxProblem | undefined {
+  if (text.length <= 4 * LIMITS.documents || countDocuments(text) <= LIMITS.documents) return undefined;
+  return { message: `a file may hold at most ${LIMITS.documents} documents`, offset: 0 };
+}
+
+function tooLarge(text: string, content: Content): SyntaxProblem | undefined {
+  const most = content === "objects" ? LIMITS.snapshotBytes : LIMITS.documentLength;
+  if (text.length > most) return { message: `a document may be at most ${formatSize(most)} long: split it`, offset: 0 };
+  const { documentEntries } = LIMITS;
+  if (content === "objects" || text.length <= documentEntries || countEntries(text) <= documentEntries) return;
+  return { message: `a document may have at most ${documentEntries} lines and entries: split it`, offset: 0 };
 }
 
 /** The values of a text's documents, within the limits on size, depth and aliases. */
-export function valuesOf(text: string, maxLength: number = LIMITS.documentLength): unknown[] | SyntaxProblem {
-  if (text.length > maxLength) {
-    return { message: `a document may be at most ${formatSize(maxLength)} long: split it`, offset: 0 };
-  }
-  const values = parse(text);
-  if (!Array.isArray(values) || !text.includes("*")) return values;
+export function valuesOf(text: string, content: Content = "declarations"): Values | SyntaxProblem {
+  const values = tooLarge(text, content) ?? parse(text);
+  if (!Array.isArray(values)) return values;
+  if (!text.includes("*")) return { values, aliased: 0 };
   const most = LIMITS.expandedValues + 10 * text.length;
-  if (countDown(values, most, LIMITS.depth) >= 0) return values;
+  const left = countDown(values, most);
+  if (left >= 0) return { values, aliased: Math.max(0, most - left - countEntries(text) - (text.length >> 3)) };
   return { message: `aliases expand this document past ${most} values, or into itself: use a Profile`, offset: 0 };
 }
 
@@ -83,18 +110,6 @@ function parse(text: string): unknown[] | SyntaxProblem {
   const strict = readStrictly(text);
   // How far aliases may expand is judged afterwards, by size.
   return !Array.isArray(strict) && strict.isLimit && Array.isArray(trial) ? trial : strict;
-}
-
-/** Takes one from `left` for each value and each eight characters, aliased ones as often as they occur. Stops below zero. */
-function countDown(value: unknown, left: number, depth: number): number {
-  if (typeof value === "string") return left - 1 - (value.length >> 3);
-  if (typeof value !== "object" || value === null) return left - 1;
-  if (depth < 0) return -1;
-  for (const part of Object.values(value)) {
-    left = countDown(part, left, depth - 1);
-    if (left < 0) break;
-  }
-  return left - 1;
 }
 
 function collect(value: unknown, passage: Passage, index: number, prefix: readonly Step[], into: Document[]): void {

@@ -10,8 +10,7 @@ import { type Excess, excessBefore } from "./most_that_fits.ts";
 import { Explainer } from "./shortfall.ts";
 
 /** In a tree with parts missing, shares mean nothing: `ownCapsOnly` judges a node only against what it declares. */
-export function budgetFindings({ ledger, comparison }: Case, ownCapsOnly: boolean): Finding[] {
-  const findings: Finding[] = [];
+export function* budgetFindings({ ledger, comparison }: Case, ownCapsOnly: boolean): Generator<Finding> {
   const explainer = new Explainer(comparison);
   for (const account of ledger.accounts.values()) {
     const { key } = account;
@@ -20,9 +19,7 @@ export function budgetFindings({ ledger, comparison }: Case, ownCapsOnly: boolea
         const excess = account.overcommitment(node);
         const { place, message, fits } = explainer.explain({ account, tenant: node, need: "promised", excess });
         const cause = `${key} of ${node.name}`;
-        findings.push(
-          finding("overcommitted", place, message, { tenant: node.name, resource: key, excess, fits, cause }),
-        );
+        yield finding("overcommitted", place, message, { tenant: node.name, resource: key, excess, fits, cause });
       }
       // Usage is never more than load, so nothing else can be wrong.
       if (account.overload(node) === 0n || (ownCapsOnly && account.bound(node) !== account.cap(node))) continue;
@@ -34,12 +31,11 @@ export function budgetFindings({ ledger, comparison }: Case, ownCapsOnly: boolea
           need: "load",
           excess: details.excess!,
         });
-        findings.push(finding("exceeds-available", place, message, { ...details, fits }));
+        yield finding("exceeds-available", place, message, { ...details, fits });
       }
-      if (account.overuse(node) > 0n) findings.push(belowUsage(account, node, comparison, explainer));
+      if (account.overuse(node) > 0n) yield belowUsage(account, node, comparison, explainer);
     }
   }
-  return findings;
 }
 
 /** Against a base, a finding is an error only if its excess grew. */

@@ -34,7 +34,7 @@ function classOfNode(node: Node, old: Node | undefined): ChangeClass {
   if (isRewritten && !isSame(termsOf(node), termsOf(old))) return "structure";
   if (!isRewritten && node.budget === old.budget && node.ceiling === old.ceiling) return "none";
   const lastDay = ({ declared }: Node): number =>
-    Math.max(0, ...declared.grants.map(({ until }) => until?.time ?? Infinity));
+    declared.grants.reduce((last, { until }) => Math.max(last, until?.time ?? Infinity), 0);
   if (hasMore(node, old) || lastDay(node) > lastDay(old)) return "increase";
   return hasMore(old, node) || lastDay(old) > lastDay(node) ? "decrease" : "none";
 }

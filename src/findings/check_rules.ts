@@ -15,16 +15,17 @@ import { listOf } from "./wording.ts";
 
 const COST_PER_TENANT = 2000;
 
-export function checkFindings(judged: Case): Finding[] {
+export function* checkFindings(judged: Case): Generator<Finding> {
   const { ledger: { tree }, comparison } = judged;
   const examiner = new Examiner(judged);
-  const findings = [...deletedChecks(judged), ...idleFaults(judged)];
+  yield* deletedChecks(judged);
+  yield* idleFaults(judged);
   const namesBefore = new Map<TenantNode | undefined, readonly string[]>();
   for (const tenant of tree.tenants.values()) {
-    const first = findings.length;
-    for (const reference of tenant.checks) {
-      findings.push(...examiner.examine(tenant, reference, tree.declarations.checks.get(reference.name)));
-    }
+    const findings = tenant.checks.flatMap((reference) =>
+      examiner.examine(tenant, reference, tree.declarations.checks.get(reference.name))
+    );
+    yield* findings;
     if (comparison === undefined || judged.spansChanges) continue;
     // The base's Checks apply too, so a change cannot drop or weaken the one that would refuse it.
     const named = comparison.before(tenant)?.checks.map(({ name }) => name) ?? [];
@@ -38,16 +39,11 @@ export function checkFindings(judged: Case): Finding[] {
       const held = examiner.examine(tenant, { name, place: tenant.declared.place }, old).filter(({ code }) =>
         code !== "check-inactive"
       );
-      const isNew = ({ cause }: Finding): boolean => !findings.slice(first).some((each) => each.cause === cause);
-      findings.push(
-        ...held.filter(isNew).map((each) => ({
-          ...each,
-          message: `${each.message}\nthis is ${name} as the base has it`,
-        })),
-      );
+      for (const each of held.filter(({ cause }) => !findings.some((other) => other.cause === cause))) {
+        yield { ...each, message: `${each.message}\nthis is ${name} as the base has it` };
+      }
     }
   }
-  return findings;
 }
 
 function asksTheSame(one: Check | undefined, other: Check | undefined): boolean {

@@ -1,5 +1,6 @@
 import { isBuiltIn } from "../declarations/built_in.ts";
-import type { Finding } from "../model/finding.ts";
+import { LIMITS } from "../limits.ts";
+import { type Finding, finding } from "../model/finding.ts";
 import type { Ledger } from "../model/ledger.ts";
 import { limitRemoved, newRoot } from "./base_rules.ts";
 import { budgetFindings } from "./budget_rules.ts";
@@ -10,6 +11,7 @@ import { needsDefaults } from "./defaults_rules.ts";
 import { emptyOutput, needsWatcher, unusableBudget, zeroShare } from "./quota_rules.ts";
 import { competingDefaults, namespaceMissing, shadowedQuota, staleSnapshot, usageUnknown } from "./snapshot_rules.ts";
 
+/** One whose findings can outnumber the tree's nodes many times over yields them, so that it can be stopped. */
 type Rule = (judged: Case) => Iterable<Finding>;
 
 /** These would mislead on a tree with parts missing: a tenant that did not parse has not lost its limits. */
@@ -34,8 +36,19 @@ export async function applyRules(judged: Case, isWhole: boolean): Promise<Findin
   if (isWhole && [judged.ledger, judged.comparison?.base].some(hasChecks)) {
     rules.push((await import("./check_rules.ts")).checkFindings);
   }
-  const found = [...rules, ...isWhole ? WHOLE_TREE_RULES : []].map((rule) => [...rule(judged)]);
-  return ([] as Finding[]).concat(...found);
+  const findings: Finding[] = [];
+  for (const rule of isWhole ? [...rules, ...WHOLE_TREE_RULES] : rules) {
+    for (const each of rule(judged)) {
+      if (findings.push(each) > LIMITS.findings) return [tooMany(findings)];
+    }
+  }
+  return findings;
+}
+
+/** It stands for them all, and cannot be waived: the rules that were not run might have found an error. */
+function tooMany(findings: readonly Finding[]): Finding {
+  const { place, code, message } = findings.at(-1)!;
+  return finding("invalid", place, `there are more than ${LIMITS.findings} findings, such as ${code}\n${message}`);
 }
 
 function hasChecks(ledger: Ledger | undefined): boolean {

@@ -13,8 +13,8 @@ export interface Tracked {
 /** Applies a kustomization's patch, strategic or RFC 6902. Throws if it cannot. */
 export function applyPatch(tracked: readonly Tracked[], text: string, target: unknown): readonly Tracked[] {
   const patches = valuesOf(text);
-  if (!Array.isArray(patches)) throw new Error(patches.message);
-  for (const patch of patches.filter((each) => each !== null)) {
+  if ("message" in patches) throw new Error(patches.message);
+  for (const patch of patches.values.filter((each) => each !== null)) {
     tracked = tracked.flatMap((each): Tracked[] => {
       const { item, earlier } = each;
       const isMeant = (self: Item): boolean => isMapping(target) ? isTarget(self, target) : isNamed(self, patch);

@@ -2,7 +2,6 @@ import { YamlOrigin } from "../documents/passage.ts";
 import { readDocuments } from "../documents/read_documents.ts";
 import { asText, isMapping, type Mapping } from "../documents/value.ts";
 import { Failure } from "../failure.ts";
-import { LIMITS } from "../limits.ts";
 import { Place } from "../model/place.ts";
 import { closestTo } from "../model/spelling.ts";
 import { objectsOf } from "../snapshot/read_snapshot.ts";
@@ -18,7 +17,7 @@ const LOCATABLE = 256 * 1024;
 export function readItems(file: string, text: string, remarks: Remarks): Item[] {
   const listed = /^\s*[[{]/.test(text) ? asKubectlOutput(file, text, remarks) : undefined;
   if (Array.isArray(listed)) return listed;
-  const { documents, problems: [problem, ...others] } = readDocuments(file, text, LIMITS.snapshotBytes);
+  const { documents, problems: [problem, ...others] } = readDocuments(file, text, "objects");
   if (problem !== undefined) {
     const joined = listed ?? asKubectlOutput(file, text, remarks);
     if (Array.isArray(joined)) return joined;

@@ -208,5 +208,6 @@ function scopedNames(declared: Member, parent: TenantNode | undefined): Readonly
 
 function addChecks(inherited: readonly Reference[], own: readonly Reference[]): readonly Reference[] {
   if (own.length === 0) return inherited;
-  return [...inherited, ...own].filter(({ name }, i, all) => all.findIndex((other) => other.name === name) === i);
+  const seen = new Set<string>();
+  return [...inherited, ...own].filter(({ name }) => !seen.has(name) && seen.add(name));
 }

@@ -29,7 +29,7 @@ export function assignNamespaces(
 ): Assignment {
   const refused = new Set<Member>();
   const selected = new Map<Tenant, Member[]>();
-  const holders = new Map<string, Tenant>();
+  const holders = new Map<string, readonly [Tenant, Member]>();
   const patterns = protectedNamespaces.map((pattern) => pattern.split("*"));
   const isProtected = (name: string): boolean => patterns.some((parts) => fitsPattern(name, parts));
 
@@ -38,8 +38,8 @@ export function assignNamespaces(
     tenant.namespaces.forEach((member) => {
       const holder = holders.get(member.name);
       if (isProtected(member.name)) findings.push(claimsProtected(tenant, member));
-      else if (holder !== undefined) findings.push(declaredTwice(tenant, member, holder));
-      else return void holders.set(member.name, tenant);
+      else if (holder !== undefined) findings.push(declaredTwice(tenant, member, ...holder));
+      else return void holders.set(member.name, [tenant, member]);
       refused.add(member);
     });
   });
@@ -55,10 +55,13 @@ export function assignNamespaces(
     const [first] = rivals;
     if (first === undefined) continue;
     selected.get(first.tenant)!.push({ name, place: first.place, fields: first.place, ...NOTHING_DECLARED });
-    if (rivals.length > 1) findings.push(...overlaps(name, rivals));
+    if (rivals.length > 1) findings.push(...overlaps(name, rivals.slice(0, MOST_RIVALS)));
   }
   return { refused, selected };
 }
+
+/** Each gets a finding that names all the others, for every namespace. */
+const MOST_RIVALS = 20;
 
 const NOTHING_DECLARED = { budget: NO_AMOUNTS, ceiling: NO_AMOUNTS, grants: [] };
 
@@ -87,8 +90,7 @@ function claimsProtected(tenant: Tenant, { name, place }: Member): Finding {
   return finding("protected-namespace", place, message, { tenant: tenant.name, namespace: name });
 }
 
-function declaredTwice(tenant: Tenant, { name, place }: Member, holder: Tenant): Finding {
-  const first = holder.namespaces.find((member) => member.name === name)!;
+function declaredTwice(tenant: Tenant, { name, place }: Member, holder: Tenant, first: Member): Finding {
   const message = `namespace ${name} is already declared by ${holder.name}, at ${first.place}\n` +
     "a namespace has one tenant: remove one of the two";
   return finding("duplicate", place, message, { tenant: tenant.name, namespace: name });

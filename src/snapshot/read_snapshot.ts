@@ -91,7 +91,7 @@ function yamlValues(name: string, text: string): unknown[] {
   const values: unknown[] = [];
   let lines = 0;
   for (const output of outputsOf(text)) {
-    const { documents, problems: [problem] } = readDocuments(name, "\n".repeat(lines) + output, LIMITS.snapshotBytes);
+    const { documents, problems: [problem] } = readDocuments(name, "\n".repeat(lines) + output, "objects");
     if (problem !== undefined) {
       throw new Failure(`snapshot ${problem.place}: ${causeOf(problem, text)}`);
     }

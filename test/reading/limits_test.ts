@@ -17,6 +17,16 @@ const PAST_A_LIMIT = {
   "documents in a file": [() => ({ "tenants/x.yaml": "---\n".repeat(600_000) }), /or 500000 documents/],
   "documents in all files": [() => filesOf(2, "---\na: b\n".repeat(400_000)), /or 500000 documents/],
   "the size of all files": [() => filesOf(5, `---\na: [${"1,".repeat(500_000)}]\n`.repeat(30)), /pass 128 MiB/],
+  "entries of a document": [() => ({ "tenants/x.yaml": `[${"1,".repeat(900_000)}]` }), /at most 250000 lines and/],
+  "entries of all files": [() => filesOf(2, `--- [${"{},".repeat(100_000)}]\n`.repeat(7)), /pass 2500000 lines and/],
+  "namespaces": [
+    () => filesOf(6, JSON.stringify(document("Tenant", "x", { namespaces: Array(100_000).fill("a") }))),
+    /500000 documents and namespaces/,
+  ],
+  "aliases in all documents": [
+    () => ({ "tenants/x.yaml": `${laughs.slice(0, 4).join("\n")}\nkind: Other\n---\n`.repeat(1000) }),
+    /2500000 values from aliases/,
+  ],
   "mistakes in a file": [
     () => ({ "tenants/x.yaml": "---\n[\n".repeat(100_000) }),
     /more than 100 documents of this file/,
@@ -47,6 +57,19 @@ for (const [name, [files, message]] of Object.entries(PAST_A_LIMIT)) {
     only(JSON.parse(stdout).findings, { code: "invalid", message });
   });
 }
+
+Deno.test("past 20,000 mistakes, the rest is not read", async () => {
+  const { errors } = await judge(filesOf(3, `[${"1,".repeat(15_000)}]`));
+  assert.match(errors[0].message, /pass 20000 mistakes/);
+  assert.deepEqual([errors[0].file, errors.length], ["tenants/1.yaml", 30_001]);
+});
+
+Deno.test("past a million findings, one error stands for them, whatever the settings turn off", async () => {
+  const checks = Array.from({ length: 2000 }, (_, i) => `c${i}`);
+  const teams = Object.fromEntries(checks.map((name) => [name, { parent: "org" }]));
+  const files = { ...tenants({ org: { checks }, ...teams }), "allot.yaml": { severity: { "check-inactive": "off" } } };
+  only((await judge(files)).errors, { code: "invalid", message: /more than 1000000 findings, such as check-inactive/ });
+});
 
 Deno.test("a chain of tenants may be as deep as it likes", async () => {
   const chain = Array.from(
