@@ -17,6 +17,7 @@ export const LIMITS = {
   /** Aliases may expand a document to this many values, and ten more for each of its characters. */
   expandedValues: 10_000,
   snapshotBytes: 256 * MIB,
+  snapshotEntries: 20_000_000,
   keys: 1_000,
   /** Tenants and namespaces, times keys: the size of the model. */
   cells: 5_000_000,

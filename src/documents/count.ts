@@ -9,11 +9,15 @@ export function countDocuments(text: string): number {
 }
 
 /** With no parsing, by the marks that can start an item of a list or an entry of a mapping. */
-export function countEntries(text: string): number {
+export function countEntries(text: string, most: number = LIMITS.entries): number {
   const marks = /[\n,[{]|[-?][ \t]/g;
   let count = 0;
-  while (count <= LIMITS.entries && marks.test(text)) count++;
+  while (count <= most && marks.test(text)) count++;
   return count;
+}
+
+export function hasMoreEntries(text: string, most: number): boolean {
+  return text.length > most && countEntries(text, most) > most;
 }
 
 /** Takes one from `left` for each value and each eight characters, aliased ones as often as they occur. */

@@ -1,7 +1,7 @@
 import { formatSize, LIMITS } from "../limits.ts";
 import { type Finding, finding } from "../model/finding.ts";
 import { Place, type Step } from "../model/place.ts";
-import { countDocuments, countDown, countEntries } from "./count.ts";
+import { countDocuments, countDown, countEntries, hasMoreEntries } from "./count.ts";
 import { readLeniently, readQuickly } from "./fast_yaml.ts";
 import { findMishap } from "./mishap.ts";
 import { Passage, passagesOf, YamlOrigin } from "./passage.ts";
@@ -83,7 +83,7 @@ function tooLarge(text: string, content: Content): SyntaxProblem | undefined {
   const most = content === "objects" ? LIMITS.snapshotBytes : LIMITS.documentLength;
   if (text.length > most) return { message: `a document may be at most ${formatSize(most)} long: split it`, offset: 0 };
   const { documentEntries } = LIMITS;
-  if (content === "objects" || text.length <= documentEntries || countEntries(text) <= documentEntries) return;
+  if (content === "objects" || !hasMoreEntries(text, documentEntries)) return undefined;
   return { message: `a document may have at most ${documentEntries} lines and entries: split it`, offset: 0 };
 }
 

@@ -1,3 +1,4 @@
+import { hasMoreEntries } from "../documents/count.ts";
 import { findMishap } from "../documents/mishap.ts";
 import { Passage } from "../documents/passage.ts";
 import { isList, readDocuments, withKinds } from "../documents/read_documents.ts";
@@ -52,6 +53,9 @@ export function objectsOf({ name, text }: SnapshotText): Mapping[] {
   // Redirected together with the output, kubectl's messages come before or after it.
   const message = KUBECTL_MESSAGE.exec(start) ?? KUBECTL_MESSAGE.exec(text.slice(-4096).replace(/^.*/, ""));
   if (message !== null) refuse(`it holds a message from kubectl: ${message[0].slice(0, 200)}\n${TAKE_ONE}`);
+  if (hasMoreEntries(text, LIMITS.snapshotEntries)) {
+    refuse(`it has more than ${LIMITS.snapshotEntries} lines and entries: allot snapshot writes a trimmed one`);
+  }
   const values = /^[[{]/.test(start) ? jsonValues(text, refuse) : yamlValues(name, text);
   const objects: Mapping[] = [];
   for (const value of values) open(value, objects, refuse);
@@ -91,9 +95,11 @@ function yamlValues(name: string, text: string): unknown[] {
   const values: unknown[] = [];
   let lines = 0;
   for (const output of outputsOf(text)) {
-    const { documents, problems: [problem] } = readDocuments(name, "\n".repeat(lines) + output, "objects");
+    const { documents, problems: [problem] } = readDocuments(name, output, "objects");
     if (problem !== undefined) {
-      throw new Failure(`snapshot ${problem.place}: ${causeOf(problem, text)}`);
+      const { line, column } = problem.place!.position!;
+      const place = Place.inFile(name, { line: lines + line, column });
+      throw new Failure(`snapshot ${place}: ${causeOf({ ...problem, place }, text)}`);
     }
     for (const { value } of documents) values.push(value);
     lines += output.split("\n").length - 1;

@@ -265,6 +265,11 @@ const BAD_SNAPSHOTS = {
     /cut short/,
   ],
   "of too many documents": ["---\n".repeat(600_000), /at most 500000 documents/],
+  "of too many entries": [`[${"{},".repeat(10_000_001)}{}]`, /more than 20000000 lines and entries/],
+  "wrong in a later one of many outputs": [
+    `${"apiVersion: v1\nkind: List\nitems: []\n".repeat(50_000)}\titems: []\n`,
+    /:150001:1: .*tab/,
+  ],
   "JSON and then YAML": [`${USAGE}\n${YAML_USAGE}`, /both JSON and YAML.*repeat --snapshot/],
   "YAML and then JSON": [YAML_USAGE + USAGE, /both JSON and YAML/],
   "a Git LFS pointer": ["version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 1\n", /Git LFS pointer/],
