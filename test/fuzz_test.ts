@@ -258,9 +258,13 @@ Deno.test("fuzz: whatever the quick YAML reader accepts, yaml reads the same", a
   assert.ok(compared > runs(3000).numRuns / 3);
 });
 
-Deno.test("fuzz: the reader of long texts reads all that yaml writes", async () => {
+Deno.test("fuzz: the reader of long texts reads what yaml writes alike, or says that readers disagree", async () => {
   await fc.assert(
-    fc.property(asText(damaged(DOCUMENTS)), (text) => assert.deepEqual(readLeniently(text), readStrictly(text))),
+    fc.property(asText(damaged(DOCUMENTS)), (text) => {
+      const read = readLeniently(text);
+      if (read.message?.includes("readers disagree")) assert.match(text.slice(read.offset), /^\\+\n *\n/);
+      else assert.deepEqual(read, readStrictly(text));
+    }),
     runs(300),
   );
 });

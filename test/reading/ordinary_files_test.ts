@@ -290,6 +290,8 @@ Deno.test("a document too long for the strict reader is read alike, and a key as
     "tenants/t.yaml": long.replace("  grants:", '  owners:\n  - "x" weight: 2\n  grants:'),
   });
   only(errors, { code: "invalid", line: 11, column: 9, message: /start a new line before this key/ });
+  const escaped = await judge({ "tenants/t.yaml": long.replace("pods: 10", 'pods: "1\\\n\n      0"') });
+  only(escaped.errors, { code: "invalid", line: 8, column: 13, message: /readers disagree/ });
   for (const slip of ["    pods: 10\n    pods: 11", "\tpods: 10", "    pods: {a: 1,000}"]) {
     const findingsOf = async (text) => (await judge({ "tenants/t.yaml": text.replace("    pods: 10", slip) })).errors;
     assert.deepEqual(await findingsOf(long), await findingsOf(TENANT));
