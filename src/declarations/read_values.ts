@@ -28,7 +28,7 @@ export function readEach<Item, Result>(
 }
 
 /** Without holes and undefined items. Mostly it is the same list: one that is filled item by item keeps room for 16. */
-export function compact<Item>(items: readonly (Item | undefined)[]): readonly Item[] {
+function compact<Item>(items: readonly (Item | undefined)[]): readonly Item[] {
   return items.includes(undefined) ? items.filter((item) => item !== undefined) : items as Item[];
 }
 

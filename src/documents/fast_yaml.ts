@@ -2,19 +2,17 @@ import {
   constructFromEvents,
   defineScalarTag,
   type Event,
-  EVENT_ID,
   FAILSAFE_SCHEMA,
   mapTag,
   mergeTag,
   NOT_RESOLVED,
   parseEvents,
-  SCALAR_STYLE,
   YAMLException,
 } from "js-yaml";
 import { reasonOf } from "../failure.ts";
 import { LIMITS } from "../limits.ts";
+import { misreadingIn } from "./misreadings.ts";
 import { plainValuesOf } from "./plain_values.ts";
-import { strayKeyIn } from "./stray_key.ts";
 import { givenTwice, pasted, type SyntaxProblem, TAB_INDENT } from "./syntax_problem.ts";
 import { plainScalar } from "./value.ts";
 
@@ -83,9 +81,7 @@ export function quickEvents(text: string): Event[] | undefined {
 export function readLeniently(text: string): unknown[] | SyntaxProblem {
   try {
     const events = parseEvents(text, PARSING);
-    const offset = strayKeyIn(text, events);
-    if (offset === undefined) return blankAfterEscape(text, events) ?? valuesFrom(text, events);
-    return { message: "this is not valid YAML: start a new line before this key, or quote the text", offset };
+    return misreadingIn(text, events) ?? valuesFrom(text, events);
   } catch (error) {
     const { reason, mark } = error instanceof YAMLException ? error : { reason: reasonOf(error), mark: undefined };
     const offset = mark?.position ?? 0;
@@ -101,16 +97,4 @@ export function readLeniently(text: string): unknown[] | SyntaxProblem {
     }
     return pasted(text) ?? { message: `this is not valid YAML: ${reason}`, offset };
   }
-}
-
-/** In double quotes, `yaml` reads an empty line after an escaped line break as a space, and js-yaml as nothing. */
-function blankAfterEscape(text: string, events: readonly Event[]): SyntaxProblem | undefined {
-  for (const event of text.includes("\\\n") ? events : []) {
-    if (event.type !== EVENT_ID.SCALAR || event.style !== SCALAR_STYLE.DOUBLE_QUOTED) continue;
-    const at = text.slice(event.valueStart, event.valueEnd).search(/(?<!\\)(?:\\\\)*\\\n[ \t]*\n/);
-    if (at < 0) continue;
-    const message = "YAML readers disagree on an empty line after this \\: remove that line, or write \\n";
-    return { message, offset: event.valueStart + at };
-  }
-  return undefined;
 }

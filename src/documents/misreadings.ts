@@ -1,0 +1,50 @@
+/** The forms that js-yaml accepts, and gives another meaning than `yaml` does. */
+import { COLLECTION_STYLE, type Event, EVENT_ID, SCALAR_STYLE } from "js-yaml";
+import { startOf } from "./event_start.ts";
+import type { SyntaxProblem } from "./syntax_problem.ts";
+
+export function misreadingIn(text: string, events: readonly Event[]): SyntaxProblem | undefined {
+  return strayKey(text, events) ?? blankAfterEscape(text, events);
+}
+
+/**
+ * The first key of a block mapping that follows other text on its line. That is not YAML, but js-yaml
+ * takes `- "x" key: 2` for an item and then a key of the mapping above the list.
+ */
+function strayKey(text: string, events: readonly Event[]): SyntaxProblem | undefined {
+  /** For each collection that is open, how many keys and values it has had; -1 if it is no block mapping. */
+  const counts: number[] = [];
+  for (const event of events) {
+    if (event.type === EVENT_ID.POP) {
+      counts.pop();
+      continue;
+    }
+    const isKey = counts.at(-1)! >= 0 && counts[counts.length - 1]!++ % 2 === 0;
+    const start = isKey ? startOfKey(event) : -1;
+    if (start > 0 && /[^-?: \t]/.test(text.slice(text.lastIndexOf("\n", start - 1) + 1, start))) {
+      return { message: "this is not valid YAML: start a new line before this key, or quote the text", offset: start };
+    }
+    if (event.type === EVENT_ID.SCALAR || event.type === EVENT_ID.ALIAS) continue;
+    counts.push(event.type === EVENT_ID.MAPPING && event.style === COLLECTION_STYLE.BLOCK ? 0 : -1);
+  }
+  return undefined;
+}
+
+/** Of a scalar on one line, with its quote, anchor and tag. Negative for anything else. */
+function startOfKey(event: Event): number {
+  if (event.type !== EVENT_ID.SCALAR || event.valueStart < 0) return -1;
+  const starts = [startOf(event), event.anchorStart - 1, event.tagStart];
+  return Math.min(...starts.filter((start) => start >= 0));
+}
+
+/** In double quotes, `yaml` reads an empty line after an escaped line break as a space, and js-yaml as nothing. */
+function blankAfterEscape(text: string, events: readonly Event[]): SyntaxProblem | undefined {
+  for (const event of text.includes("\\\n") ? events : []) {
+    if (event.type !== EVENT_ID.SCALAR || event.style !== SCALAR_STYLE.DOUBLE_QUOTED) continue;
+    const at = text.slice(event.valueStart, event.valueEnd).search(/(?<!\\)(?:\\\\)*\\\n[ \t]*\n/);
+    if (at < 0) continue;
+    const message = "YAML readers disagree on an empty line after this \\: remove that line, or write \\n";
+    return { message, offset: event.valueStart + at };
+  }
+  return undefined;
+}
