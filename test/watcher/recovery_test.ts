@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Client } from "../../src/cluster/client.ts";
 import { Mirror } from "../../src/cluster/mirror.ts";
-import { NAMESPACES } from "../../src/cluster/resources.ts";
+import { CLASSES, NAMESPACES } from "../../src/cluster/resources.ts";
 import { clusterTest } from "../support/control_plane.ts";
 import { eventually } from "../support/eventually.ts";
 import { Stage } from "./stage.ts";
@@ -39,6 +39,8 @@ clusterTest("status is right again", async (cluster, t) => {
   await leader.leads();
   // Kubernetes may first count a quota seconds later, which is worth a write.
   await stage.ready("org");
+  // The API server holds a creation for two seconds while its CRD is new.
+  await stage.reaches("any", "Ready", "Reconciled", CLASSES);
   let pods = 0;
   const addPod = async () => {
     await stage.pods("work", 1);
