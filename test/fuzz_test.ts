@@ -270,7 +270,7 @@ Deno.test("fuzz: the reader of long texts reads what yaml writes alike, or says 
 });
 
 Deno.test("forms on which the two readers differ are left to yaml", () => {
-  for (const text of ['a: "b\\\n\n  c"', "- s:\n  - ''e:", "a: &b c:", "|1\n "]) {
+  for (const text of ['a: "b\\\n\n  c"', "- s:\n  - ''e:", "a: &b c:", "[\n  &a\n,\n  b]", "|1\n "]) {
     assert.equal(readQuickly(text), undefined, text);
   }
 });

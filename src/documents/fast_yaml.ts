@@ -40,7 +40,7 @@ const UNCOMMON = new RegExp(
     /\?(?: |$)|^%|\t/, // explicit keys, directives and tabs
     /[|>][-+]?\d[-+]?(?: |$)/, // a block scalar with an explicit indent
     /\\\n *$/, // an escaped line break before an empty line
-    /(?<![\w&])&[^\s&]\S{0,99}(?: +[^\s{[]|[{[])/, // an anchor before more than a collection
+    /(?<![\w&])&[^\s&]\S{0,99}(?: +[^\s{[]|[{[]|\s+[,\]}])/, // an anchor before more than a collection
     /^[ -]*- +(?:["'[{&].*["'\]}]|\*\S+ ) *[^\s,:\]}#][^,\n]{0,99}:/, // a key after a list's item, on its line
   ].map(({ source }) => source).join("|"),
   "m",
