@@ -20,7 +20,7 @@ import { canonicalKey, whyRefused, whyUnenforced } from "../src/model/key.ts";
 import { openLedger } from "../src/model/ledger.ts";
 import { parseQuantity } from "../src/model/quantity.ts";
 import { findingJson } from "../src/reports/json.ts";
-import { readSnapshots } from "../src/snapshot/read_snapshot.ts";
+import { objectsOf, readSnapshots } from "../src/snapshot/read_snapshot.ts";
 import { document } from "./support/folder.ts";
 import { runs } from "./support/random_trees.ts";
 
@@ -239,6 +239,22 @@ Deno.test("fuzz: a damaged snapshot is read or refused", async () => {
       }
     }),
     runs(600),
+  );
+});
+
+Deno.test("fuzz: outputs joined in one file, in any formats, give the objects of each", async () => {
+  const formats = fc.constantFrom(
+    (value) => stringify(value, { indentSeq: false }),
+    (value) => `${JSON.stringify(value, null, 4)}\n`,
+    (value) => `${JSON.stringify(value)}\n`,
+  );
+  const outputs = fc.tuple(fc.subarray(SNAPSHOT.items), formats).map(([items, print]) => print({ ...SNAPSHOT, items }));
+  const read = (text) => objectsOf({ name: "usage", text });
+  await fc.assert(
+    fc.property(fc.array(outputs, { minLength: 1, maxLength: 5 }), fc.constantFrom("", "\n", "---\n"), (texts, gap) => {
+      assert.deepEqual(read(texts.join(gap)), texts.flatMap(read));
+    }),
+    runs(300),
   );
 });
 

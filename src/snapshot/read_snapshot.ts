@@ -1,14 +1,14 @@
 import { hasMoreEntries } from "../documents/count.ts";
 import { findMishap } from "../documents/mishap.ts";
 import { Passage } from "../documents/passage.ts";
-import { isList, readDocuments, withKinds } from "../documents/read_documents.ts";
+import { type Document, isList, readDocuments, withKinds } from "../documents/read_documents.ts";
 import { isMapping, type Mapping } from "../documents/value.ts";
 import { Failure, reasonOf } from "../failure.ts";
 import { LIMITS } from "../limits.ts";
-import type { Finding } from "../model/finding.ts";
 import { Place } from "../model/place.ts";
 import type { Usage } from "../model/usage.ts";
 import { Observer } from "./observe.ts";
+import { type Output, outputsOf, startsAsJson } from "./outputs.ts";
 
 export interface SnapshotText {
   /** How messages name it. */
@@ -18,7 +18,7 @@ export interface SnapshotText {
 
 const KUBECTL_MESSAGE = /^([Ee]rror\b|Warning:|No resources found|The connection to|Unable to connect|[EWI]\d{4} ).*/m;
 const TAKE_ONE = "take one with allot snapshot, or kubectl get resourcequotas,limitranges,namespaces,nodes -A -o json";
-const MIXED = "it holds both JSON and YAML: put each in a file of its own, and repeat --snapshot";
+const EMPTY = `it is empty\n${TAKE_ONE}`;
 const CUT_SHORT = "it is cut short: take the snapshot again";
 
 /** Reads what kubectl or `allot snapshot` printed. Throws a Failure for anything else: a bad snapshot is not an empty one. */
@@ -48,7 +48,7 @@ export function objectsOf({ name, text }: SnapshotText): Mapping[] {
     throw new Failure(`snapshot ${place}: ${message}`);
   };
   const start = text.slice(0, 4096).trimStart();
-  if (start === "" && text.trim() === "") refuse(`it is empty\n${TAKE_ONE}`);
+  if (start === "" && text.trim() === "") refuse(EMPTY);
   if (/^(NAMESPACE|NAME|Name:) {2,}/.test(start)) refuse("this is kubectl's table: run it again with -o json");
   // Redirected together with the output, kubectl's messages come before or after it.
   const message = KUBECTL_MESSAGE.exec(start) ?? KUBECTL_MESSAGE.exec(text.slice(-4096).replace(/^.*/, ""));
@@ -56,78 +56,49 @@ export function objectsOf({ name, text }: SnapshotText): Mapping[] {
   if (hasMoreEntries(text, LIMITS.snapshotEntries)) {
     refuse(`it has more than ${LIMITS.snapshotEntries} lines and entries: allot snapshot writes a trimmed one`);
   }
-  const values = /^[[{]/.test(start) ? jsonValues(text, refuse) : yamlValues(name, text);
   const objects: Mapping[] = [];
-  for (const value of values) open(value, objects, refuse);
+  for (const value of valuesOf(name, text, refuse)) open(value, objects, refuse);
   return objects;
 }
 
 type Refuse = (message: string, offset?: number) => never;
 
-function jsonValues(text: string, refuse: Refuse): unknown[] {
+function valuesOf(name: string, text: string, refuse: Refuse): unknown[] {
   try {
-    return [JSON.parse(text)];
+    if (startsAsJson(text)) return [JSON.parse(text)];
   } catch {
-    const mishap = findMishap(text);
-    if (mishap !== undefined) refuse(mishap.message, mishap.offset);
-    if (/^apiVersion:/m.test(text)) refuse(MIXED);
+    // It may be several outputs.
   }
-  // Several outputs in one file. A string holds no line break, so a brace that starts a line and follows one is outside.
-  let offset = 0;
-  return text.split(/(?<=\}[ \t]*\n(?:\s|---){0,40})(?=\{)(?<![ \t])/).map((part) => {
-    offset += part.length;
-    try {
-      return JSON.parse(part.replace(/\n---\s*$/, ""));
-    } catch (error) {
-      const at = Number(
-        /position (\d+)/.exec(reasonOf(error))?.[1] ?? (/end of JSON/.test(reasonOf(error)) ? part.length : 0),
-      );
-      if (at >= part.trimEnd().length) return refuse(CUT_SHORT, offset);
-      return refuse(
-        `this is not valid JSON: ${reasonOf(error).replace(/ in JSON at.*/, "")}`,
-        offset - part.length + at,
-      );
-    }
-  });
-}
-
-function yamlValues(name: string, text: string): unknown[] {
+  const mishap = findMishap(text);
+  if (mishap !== undefined) refuse(mishap.message, mishap.offset);
   const values: unknown[] = [];
-  let lines = 0;
   for (const output of outputsOf(text)) {
-    const { documents, problems: [problem] } = readDocuments(name, output, "objects");
-    if (problem !== undefined) {
-      const { line, column } = problem.place!.position!;
-      const place = Place.inFile(name, { line: lines + line, column });
-      throw new Failure(`snapshot ${place}: ${causeOf({ ...problem, place }, text)}`);
-    }
-    for (const { value } of documents) values.push(value);
-    lines += output.split("\n").length - 1;
+    if (output.isJson) values.push(jsonValue(output, refuse));
+    else for (const { value } of yamlDocuments(output, name, text)) values.push(value);
   }
-  if (values.length === 0 && !/^\s*"?items"?:/m.test(text)) {
-    throw new Failure(`snapshot ${name}: it is empty\n${TAKE_ONE}`);
-  }
+  if (values.length === 0 && !/^\s*"?items"?:/m.test(text)) refuse(EMPTY);
   return values;
 }
 
-function causeOf({ place, message }: Finding, text: string): string {
-  if (/^apiVersion:/m.test(text) && /^\{\s*"apiVersion"/m.test(text)) return MIXED;
-  // kubectl ends its last line.
-  return !text.endsWith("\n") && place?.position?.line === text.split("\n").length ? CUT_SHORT : message;
+function jsonValue({ text, start }: Output, refuse: Refuse): unknown {
+  try {
+    return JSON.parse(text.replace(/\n---\s*$/, ""));
+  } catch (error) {
+    const reason = reasonOf(error);
+    const at = Number(/position (\d+)/.exec(reason)?.[1] ?? (/end of JSON/.test(reason) ? text.length : 0));
+    if (at >= text.trimEnd().length) return refuse(CUT_SHORT, start + text.length);
+    return refuse(`this is not valid JSON: ${reason.replace(/ in JSON at.*/, "")}`, start + at);
+  }
 }
 
-/** kubectl prints no `---` around a List, so one appended to another shows only as a second top-level apiVersion. */
-function outputsOf(text: string): string[] {
-  const outputs: string[] = [];
-  let [start, seen] = [0, false];
-  for (const { index, 0: mark } of text.matchAll(/^(?:apiVersion:|---)/gm)) {
-    if (seen && mark !== "---") {
-      outputs.push(text.slice(start, index));
-      start = index;
-    }
-    seen = mark !== "---";
-  }
-  return [...outputs, text.slice(start)];
+function yamlDocuments({ text, start }: Output, name: string, whole: string): Document[] {
+  const { documents, problems: [problem] } = readDocuments(name, text, "objects");
+  if (problem === undefined) return documents;
+  const { line, column } = problem.place!.position!;
+  const place = Place.inFile(name, { line: new Passage(name, whole).positionOf(start).line - 1 + line, column });
+  // kubectl ends its last line.
+  const isCut = !text.endsWith("\n") && line === text.split("\n").length;
+  throw new Failure(`snapshot ${place}: ${isCut ? CUT_SHORT : problem.message}`);
 }
 
 function open(value: unknown, into: Mapping[], refuse: Refuse, depth: number = 0): void {
