@@ -7,34 +7,46 @@ const STAGING = ".allot-staging";
 /** Exists from the moment when everything is staged. It lists the top-level entries that are to be replaced. */
 const JOURNAL = "journal";
 
-/**
- * Carries out a plan. Every top-level entry that changes is first built anew beside the old one, with hard links to the
- * files that stay, so a full disk or a kill leaves the old output whole. A few renames then put the new entries in place.
- */
-export function writeFolder(out: string, { write, remove }: Plan): void {
-  const touched = new Set([...write.keys(), ...remove]);
-  const entries = [...new Set([...touched].map((path) => path.split("/", 1)[0]!))];
-  if (entries.length === 0) return;
-  const staging = join(out, STAGING);
+/** Carries out a plan. All that changes is first built beside the old output, so a full disk or a kill leaves that whole. */
+export function writeFolder(out: string, plan: Plan): void {
+  const changes = plan.write.size + plan.remove.length;
+  if (changes === 0) return;
   try {
-    Deno.mkdirSync(join(staging, "new"), { recursive: true });
-    Deno.mkdirSync(join(staging, "old"));
-    Deno.writeTextFileSync(join(staging, ".gitignore"), "*\n");
-    for (const entry of entries) carryOver(out, join(staging, "new"), entry, touched);
-    for (const folder of new Set([...write.keys()].map(dirname))) {
-      Deno.mkdirSync(join(staging, "new", folder), { recursive: true });
-    }
-    for (const [path, text] of write) Deno.writeTextFileSync(join(staging, "new", path), text, { createNew: true });
-    Deno.writeTextFileSync(join(staging, `${JOURNAL}.part`), entries.join("\n"));
-    holdingSignals(() => {
-      Deno.renameSync(join(staging, `${JOURNAL}.part`), join(staging, JOURNAL));
-      swap(out, entries);
-    });
+    Deno.mkdirSync(join(out, STAGING));
+    Deno.writeTextFileSync(join(out, STAGING, ".gitignore"), "*\n");
+    const [first] = plan.write;
+    if (changes === 1 && first !== undefined && infoOf(join(out, first[0]))?.isFile) replaceFile(out, ...first);
+    else replaceEntries(out, plan);
   } catch (error) {
     throw new Failure(`cannot write ${out}: ${reasonOf(error)}; the old output is unchanged`);
   } finally {
     recoverFolder(out);
   }
+}
+
+/** One rename, which nothing can interrupt. */
+function replaceFile(out: string, path: string, text: string): void {
+  const staged = join(out, STAGING, "file");
+  Deno.writeTextFileSync(staged, text, { createNew: true });
+  Deno.renameSync(staged, join(out, path));
+}
+
+/** Builds anew each top-level entry that changes, with hard links to the files that stay, and then swaps them in. */
+function replaceEntries(out: string, { write, remove }: Plan): void {
+  const touched = new Set([...write.keys(), ...remove]);
+  const entries = [...new Set([...touched].map((path) => path.split("/", 1)[0]!))];
+  const staging = join(out, STAGING);
+  for (const side of ["new", "old"]) Deno.mkdirSync(join(staging, side));
+  for (const entry of entries) carryOver(out, join(staging, "new"), entry, touched);
+  for (const folder of new Set([...write.keys()].map(dirname))) {
+    Deno.mkdirSync(join(staging, "new", folder), { recursive: true });
+  }
+  for (const [path, text] of write) Deno.writeTextFileSync(join(staging, "new", path), text, { createNew: true });
+  Deno.writeTextFileSync(join(staging, `${JOURNAL}.part`), entries.join("\n"));
+  holdingSignals(() => {
+    Deno.renameSync(join(staging, `${JOURNAL}.part`), join(staging, JOURNAL));
+    swap(out, entries);
+  });
 }
 
 /** Takes the folder for this process alone, and undoes whatever a killed run left half done. */

@@ -48,6 +48,19 @@ Deno.test("only files that change are written, and only allot's own are removed"
   ]);
 });
 
+Deno.test("a change to one file replaces that file, and its folder never moves", async () => {
+  const withFirst = (pods) =>
+    tenants({ org: { namespaces: [pods, 1].map((n, i) => ({ name: `n${i}`, budget: { pods: n } })) } });
+  using folder = new Folder(withFirst(1));
+  await render(folder);
+  const inodes = () => ["namespaces", "namespaces/n0.yaml"].map((path) => Deno.statSync(folder.at("out", path)).ino);
+  const [before, files] = [inodes(), Object.keys(folder.contents("out"))];
+  assert.match((await render(folder.write(withFirst(7)))).stderr, /1 file written, 0 removed/);
+  assert.deepEqual(inodes().map((inode, i) => inode === before[i]), [true, false]);
+  assert.deepEqual(Object.keys(folder.contents("out")), files);
+  assert.match(folder.read("out/namespaces/n0.yaml"), /pods: "7"/);
+});
+
 Deno.test("allot replaces no file of somebody else's, and writes through no link", async () => {
   using outside = new Folder();
   using folder = new Folder({ ...estate(1), "out/kustomization.yaml": "resources: []\n" });
