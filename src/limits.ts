@@ -16,9 +16,13 @@ export const LIMITS = {
   depth: 64,
   /** Aliases may expand a document to this many values, and ten more for each of its characters. */
   expandedValues: 10_000,
+  /** Of all the snapshots of a run together. */
   snapshotBytes: 256 * MIB,
   snapshotEntries: 20_000_000,
   keys: 1_000,
+  /** In one mapping of defaults, ratios or a qualifier. */
+  resources: 100,
+  protectedNamespaces: 1_000,
   /** Tenants and namespaces, times keys: the size of the model. */
   cells: 5_000_000,
   /** In one run, waived or not. */

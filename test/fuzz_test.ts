@@ -19,6 +19,8 @@ import { buildTree } from "../src/model/build_tree.ts";
 import { canonicalKey, whyRefused, whyUnenforced } from "../src/model/key.ts";
 import { openLedger } from "../src/model/ledger.ts";
 import { parseQuantity } from "../src/model/quantity.ts";
+import { matches } from "../src/model/selector.ts";
+import { SelectorIndex } from "../src/model/selector_index.ts";
 import { findingJson } from "../src/reports/json.ts";
 import { objectsOf, readSnapshots } from "../src/snapshot/read_snapshot.ts";
 import { document } from "./support/folder.ts";
@@ -210,6 +212,22 @@ Deno.test("fuzz: damaged declarations and selectors give findings with a place",
       (text) => judgeAll(text, usage),
     ),
     runs(600),
+  );
+});
+
+Deno.test("fuzz: the index of selectors finds what trying each of them finds", async () => {
+  const [key, value] = [fc.constantFrom("a", "b", "c", "__proto__"), fc.constantFrom("", "x", "y")];
+  const labels = fc.dictionary(key, value);
+  const operator = fc.constantFrom("In", "NotIn", "Exists", "DoesNotExist");
+  const terms = fc.array(fc.record({ key, operator, values: fc.array(value, { maxLength: 3 }) }), { maxLength: 2 });
+  const selector = fc.record({ matchLabels: labels, matchExpressions: terms }, { requiredKeys: [] });
+  await fc.assert(
+    fc.property(fc.array(selector), labels, (selectors, offered) => {
+      const entries = selectors.map((selector, at) => ({ selector, at }));
+      const expected = entries.filter(({ selector }) => matches(selector, offered));
+      assert.deepEqual([...new SelectorIndex(entries).matching(offered)], expected);
+    }),
+    runs(2000),
   );
 });
 

@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { parseDuration } from "../documents/duration.ts";
 import { isDnsLabel, NAMESPACE_PATTERN } from "../model/names.ts";
 import { repeated } from "./options.ts";
 
@@ -27,8 +28,7 @@ export function parseNamespace(text: string): string {
 /** A parser for a duration with its unit, which gives milliseconds. */
 export function duration(least: number): (text: string) => number {
   return (text) => {
-    const [, amount, unit] = /^(\d{1,6}(?:\.\d+)?)(ms|s|m)$/.exec(text) ?? [];
-    const milliseconds = Math.round(Number(amount) * (unit === "m" ? 60_000 : unit === "s" ? 1000 : 1));
+    const milliseconds = Math.round(parseDuration(text) ?? 0);
     if (milliseconds >= least && milliseconds <= 3_600_000) return milliseconds;
     throw new InvalidArgumentError(`Write it like 400ms, 15s or 2m, from ${least}ms to 60m.`);
   };

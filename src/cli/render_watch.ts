@@ -5,8 +5,7 @@
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { findDeclarationFiles, findSettingsFile, findTemplateFiles } from "../declarations/find_files.ts";
-import { readSettings, SETTINGS_FILE } from "../declarations/settings.ts";
-import { decodeText } from "../documents/decode.ts";
+import { loadSettings } from "../declarations/repository.ts";
 import { Failure, reasonOf } from "../failure.ts";
 import { changesOf } from "../findings/changes.ts";
 import { Comparison } from "../findings/comparison.ts";
@@ -63,12 +62,11 @@ async function renderAgain(
 async function stateOf(dir: string, flags: ReadFlags): Promise<string> {
   using workspace = await openWorkspace({ ...flags, dir });
   const { source, root } = workspace;
-  const [own] = findSettingsFile(source, []);
-  const text = own === undefined ? "" : decodeText(Deno.readFileSync(join(root, own.path)));
-  const settings = readSettings(SETTINGS_FILE, text, []);
-  const found = [...findDeclarationFiles(source, settings, []), ...findTemplateFiles(source, [])];
+  const own = findSettingsFile(source, []);
+  const settings = await loadSettings(source, own, []);
+  const found = [...own, ...findDeclarationFiles(source, settings, []), ...findTemplateFiles(source, [])];
   const snapshots = flags.snapshot ?? settings.snapshots.map((file) => pathOnDisk(workspace, file));
-  return [text, ...[...found.map(({ path }) => join(root, path)), ...snapshots || []].map(stampOf)].join("\n");
+  return [...found.map(({ path }) => join(root, path)), ...snapshots || []].map(stampOf).join("\n");
 }
 
 function stampOf(path: string): string {

@@ -1,5 +1,6 @@
 /** Readers for the values that the schema cannot judge. Each reports what it refuses, and returns the rest. */
 import { asLabels } from "../documents/value.ts";
+import { LIMITS } from "../limits.ts";
 import { type Amount, type Amounts, type Deadline, NO_AMOUNTS, type Waiver } from "../model/declared.ts";
 import { type Finding, finding } from "../model/finding.ts";
 import { canonicalKey, mustBeWhole, whyRefused } from "../model/key.ts";
@@ -81,7 +82,11 @@ export function readResources(
   findings: Finding[],
 ): Amounts {
   const amounts = new Map<string, Amount>();
-  for (const [name, value] of Object.entries(written)) {
+  const entries = Object.entries(written);
+  if (entries.length > LIMITS.resources) {
+    return refuse(mapping, `at most ${LIMITS.resources} resources can stand here`, findings) ?? amounts;
+  }
+  for (const [name, value] of entries) {
     const place = mapping.at(name);
     const amount = readAmount(value, place, findings);
     const bare = name.replace(/^(requests|limits)\./, "");

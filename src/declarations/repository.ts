@@ -2,7 +2,7 @@ import { LIMITS } from "../limits.ts";
 import type { Declarations } from "../model/declared.ts";
 import { type Finding, finding } from "../model/finding.ts";
 import { Place } from "../model/place.ts";
-import type { Source } from "../source/source.ts";
+import type { Found, Source } from "../source/source.ts";
 import { builtInDeclarations } from "./built_in.ts";
 import { collectDeclarations } from "./collect.ts";
 import { findDeclarationFiles, findSettingsFile, findTemplateFiles } from "./find_files.ts";
@@ -35,8 +35,7 @@ export interface Earlier {
 export async function loadRepository(source: Source, earlier?: Earlier): Promise<Repository> {
   const findings: Finding[] = [];
   const settingsFile = findSettingsFile(source, findings);
-  const [written] = await readTexts(source, settingsFile, LIMITS.documentLength, findings);
-  const settings = readSettings(SETTINGS_FILE, written?.text ?? "", findings);
+  const settings = await loadSettings(source, settingsFile, findings);
   const found = findDeclarationFiles(source, settings, findings);
   const known = found.map(({ file, path }) => {
     const before = earlier?.repository.files.get(path);
@@ -56,6 +55,12 @@ export async function loadRepository(source: Source, earlier?: Earlier): Promise
   const templates = await readTexts(source, findTemplateFiles(source, findings), LIMITS.templateLength, findings);
   const otherPaths = [...settingsFile, ...templates].map(({ path }) => path);
   return { source, settings, declarations, templates, findings, hasLostDocuments, files, otherPaths };
+}
+
+/** `found` is allot.yaml, or empty if there is none. */
+export async function loadSettings(source: Source, found: readonly Found[], findings: Finding[]): Promise<Settings> {
+  const [written] = await readTexts(source, found, LIMITS.documentLength, findings);
+  return readSettings(SETTINGS_FILE, written?.text ?? "", findings);
 }
 
 function noTenants({ sources, place }: Settings): Finding {

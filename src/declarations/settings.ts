@@ -1,7 +1,6 @@
-// @ts-types="@types/ms"
-import type { StringValue } from "ms";
-import { ms } from "../deferred.ts";
+import { parseDuration } from "../documents/duration.ts";
 import { readDocuments } from "../documents/read_documents.ts";
+import { LIMITS } from "../limits.ts";
 import type { Waiver } from "../model/declared.ts";
 import { type Code, CODES, type Finding, isFixed, type Severity } from "../model/finding.ts";
 import { DEFAULT_PROTECTED_NAMESPACES } from "../model/membership.ts";
@@ -53,18 +52,22 @@ export function readSettings(file: string, text: string, findings: Finding[]): S
     shards: Number(written.shards ?? 1),
     createNamespaces: /true/i.test(String(written.createNamespaces)),
     watcher: /true/i.test(String(written.watcher)),
-    protectedNamespaces: written.protectedNamespaces?.flat() ?? DEFAULT_PROTECTED_NAMESPACES,
+    protectedNamespaces: readProtected(written.protectedNamespaces?.flat(), place.at("protectedNamespaces"), findings),
     severity: readSeverity(written.severity ?? {}, place.at("severity"), findings),
     waivers: readEach(written.waivers, place, "waivers", readWaiver, findings),
   };
 }
 
-/** Takes Go's `1h30m` as well as `7d`. A unit is required, and `M` could be minutes or months. */
+function readProtected(patterns: string[] | undefined, place: Place, findings: Finding[]): readonly string[] {
+  const most = LIMITS.protectedNamespaces;
+  if (patterns === undefined || patterns.length <= most) return patterns ?? DEFAULT_PROTECTED_NAMESPACES;
+  return refuse(place, `at most ${most} namespaces may be listed: let * stand for a part of their names`, findings) ??
+    [];
+}
+
 function readDuration(text: string, place: Place, findings: Finding[]): number | undefined {
-  const parts = text.match(/\d+(\.\d+)? ?[a-z]+/g) ?? [];
-  const total = parts.reduce((sum, part) => sum + ms.default(part as StringValue), 0);
-  if (total > 0 && parts.join("").replaceAll(" ", "") === text.replaceAll(" ", "")) return total;
-  return refuse(place, `${JSON.stringify(text)} is not a duration: write it like 30m, 24h or 7d`, findings);
+  return parseDuration(text) ??
+    refuse(place, `${JSON.stringify(text)} is not a duration: write it like 30m, 24h or 7d`, findings);
 }
 
 function readSeverity(

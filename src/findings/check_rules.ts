@@ -6,7 +6,7 @@ import { LIMITS } from "../limits.ts";
 import type { Check, Reference } from "../model/declared.ts";
 import { type Code, type Finding, finding } from "../model/finding.ts";
 import { isUnder } from "../model/limit.ts";
-import { didYouMean } from "../model/spelling.ts";
+import { hintAmong } from "../model/spelling.ts";
 import type { TenantNode } from "../model/tree.ts";
 import { placeOf } from "./blame.ts";
 import type { Case } from "./case.ts";
@@ -89,7 +89,7 @@ class Examiner {
         `the Check ${name} cannot judge ${tenant.name}: ${fault.reason}`,
       );
     if (check === undefined) {
-      const hint = didYouMean(name, subject.ledger.tree.declarations.checks.keys()) || ": declare it under policies/";
+      const hint = hintAmong(subject.ledger.tree.declarations.checks, name) || ": declare it under policies/";
       return [inactive({ reason: `no Check has that name${hint}`, place })];
     }
     const compiled = compileCheck(check);

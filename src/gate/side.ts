@@ -19,7 +19,7 @@ export interface Side {
 
 export function workOut(repository: Repository, usage: Usage | undefined, alsoProtected: readonly string[] = []): Side {
   const protectedNamespaces = [...new Set([...repository.settings.protectedNamespaces, ...alsoProtected])];
-  const built = buildTree(repository.declarations, { protectedNamespaces, usage });
+  const built = buildTree(repository.declarations, { protectedNamespaces, usage, isTooLarge });
   // What was refused and left out makes whatever refers to it look wrong too.
   const damaged = new Set(repository.findings.map(({ tenant }) => tenant));
   const isEcho = ({ code, cause, tenant }: Finding): boolean =>
@@ -41,10 +41,14 @@ function withoutRepeats(findings: readonly Finding[]): Finding[] {
   });
 }
 
+function isTooLarge(keys: number, nodes: number): boolean {
+  return keys > LIMITS.keys || keys * nodes > LIMITS.cells;
+}
+
 function tooLarge({ keys, nodes }: Tree): Finding | undefined {
-  if (keys.length <= LIMITS.keys && keys.length * nodes.length <= LIMITS.cells) return undefined;
+  if (!isTooLarge(keys.length, nodes.length)) return undefined;
   const widest = nodes.reduce((a, b) => b.budget.size + b.ceiling.size > a.budget.size + a.ceiling.size ? b : a);
-  const message = `${keys.length} different keys over ${nodes.length} tenants and namespaces are too many\n` +
+  const message = `${keys.length} different keys over ${nodes.length} or more tenants and namespaces are too many\n` +
     `there may be ${LIMITS.keys} keys, and ${LIMITS.cells} of the one times the other; ${widest.name} names the most`;
   return finding("invalid", widest.declared.place, message);
 }

@@ -26,8 +26,12 @@ export async function loadUsage(request: UsageRequest): Promise<Usage | undefine
   const { snapshots } = base?.settings.snapshots.length ? base.settings : head.settings;
   const [names, read] = files?.length ? [files, fromFlag] : [snapshots, fromSettings];
   const texts: SnapshotText[] = [];
+  let length = 0;
   for (const name of new Set(names)) {
-    texts.push({ name: name === "-" ? "on standard input" : name, text: await read(name, request) });
+    const text = await read(name, request);
+    texts.push({ name: name === "-" ? "on standard input" : name, text });
+    length += text.length;
+    if (length > LIMITS.snapshotBytes) tooLarge(`${name}, with those before it,`);
   }
   if (texts.length === 0) return undefined;
   const usage = readSnapshots(texts);

@@ -1,4 +1,5 @@
 import { asLabels, asMapping, asText, type Mapping } from "../documents/value.ts";
+import { groupOf } from "../model/names.ts";
 import type { Place } from "../model/place.ts";
 import type { Labels } from "../model/selector.ts";
 
@@ -31,7 +32,7 @@ export class Item {
 
   /** Nothing for an object that says nothing about quotas. */
   static of(object: Mapping, place: Place): Item | undefined {
-    const group = asText(object.apiVersion)?.replace(/\/?[^/]*$/, "") ?? "";
+    const group = groupOf(asText(object.apiVersion) ?? "");
     const type = TYPES.find((each) => each === (group === "" ? object.kind : `${group}/${asText(object.kind)}`));
     const item = type && new Item(type, object, place);
     // Cozystack keeps its ratios in this one.

@@ -1,6 +1,7 @@
 import { applyPatch as applyOperations, type Operation } from "rfc6902";
 import { valuesOf } from "../documents/read_documents.ts";
 import { asLabels, asMapping, asText, isMapping, type Mapping } from "../documents/value.ts";
+import { groupOf } from "../model/names.ts";
 import { type LabelRequirement, type Labels, matches } from "../model/selector.ts";
 import { Item, nameIn } from "./item.ts";
 
@@ -67,7 +68,7 @@ function isTarget(item: Item, target: Mapping): boolean {
   const { group, kind, name, namespace, labelSelector, annotationSelector } = asLabels(target);
   const fits = (pattern: string | undefined, text: string): boolean =>
     !pattern || RegExp(`^(?:${pattern})$`).test(text);
-  return fits(group, item.type.replace(/\/?\w+$/, "")) && fits(kind, item.kind) && fits(name, item.name) &&
+  return fits(group, groupOf(item.type)) && fits(kind, item.kind) && fits(name, item.name) &&
     fits(namespace, item.namespace) && selects(labelSelector, item.labels) &&
     selects(annotationSelector, item.annotations);
 }

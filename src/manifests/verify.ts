@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { GROUP } from "../declarations/kinds.ts";
 import { asMapping, asText, isMapping, type Mapping } from "../documents/value.ts";
-import { isLabelValue, isQualifiedName } from "../model/names.ts";
+import { groupOf, isLabelValue, isQualifiedName } from "../model/names.ts";
 import { parseQuantity } from "../model/quantity.ts";
 import type { Context, QuotaContext } from "./context.ts";
 import { parseManifests } from "./parse.ts";
@@ -27,7 +27,7 @@ export class Verifier {
       if (!isIdentified(object)) throw new Error("every object needs apiVersion, kind and metadata.name, as text");
       const reason = whyRefused(object, context);
       const id = idOf(
-        object.apiVersion.replace(/\/?v\w+$/, ""),
+        groupOf(object.apiVersion),
         object.kind,
         object.metadata.namespace,
         object.metadata.name,

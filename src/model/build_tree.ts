@@ -3,14 +3,20 @@ import type { Amounts, Declarations, Defaults, Member, Profile, Reference, Tenan
 import { type Finding, finding } from "./finding.ts";
 import { scopeOf } from "./key.ts";
 import { whyDefaultsRefused } from "./limit_range.ts";
+import { memoize } from "./memoize.ts";
 import { byName, byText } from "./order.ts";
 import { childrenByParent, findDetached } from "./parentage.ts";
 import { overlay, resolveAmounts, resolveDefaults } from "./resolve.ts";
 import { fitInScope } from "./scope.ts";
-import { didYouMean } from "./spelling.ts";
+import { hintAmong } from "./spelling.ts";
 import { type NamespaceNode, type Node, quotaNameFor, type TenantNode, type Tree } from "./tree.ts";
 
 export const DEFAULT_OBJECT_NAME = "allot";
+
+export interface TreeOptions extends MembershipOptions {
+  /** Asked as the tree grows. Once it is true, the rest is left out. */
+  readonly isTooLarge?: (keys: number, nodes: number) => boolean;
+}
 
 export interface BuiltTree {
   readonly tree: Tree;
@@ -19,7 +25,7 @@ export interface BuiltTree {
 }
 
 /** Places tenants and namespaces in a tree, and resolves what each declares and inherits. */
-export function buildTree(declarations: Declarations, options: MembershipOptions): BuiltTree {
+export function buildTree(declarations: Declarations, options: TreeOptions): BuiltTree {
   const builder = new TreeBuilder(declarations);
   const children = childrenByParent(declarations.tenants.values());
   const { refused, selected } = assignNamespaces(declarations.tenants, options, builder.findings);
@@ -28,6 +34,7 @@ export function buildTree(declarations: Declarations, options: MembershipOptions
   const roots = children.get(undefined)?.sort(byName) ?? [];
   const pending = roots.map((member): Pending => ({ member, parent: undefined, role: "tenant" })).reverse();
   for (let next = pending.pop(); next !== undefined; next = pending.pop()) {
+    if (builder.passes(options.isTooLarge)) return { tree: builder.finish(), findings: builder.findings };
     if (next.role !== "tenant") {
       builder.addNamespace(next.member, next.parent, next.role === "selected");
       continue;
@@ -58,6 +65,8 @@ class TreeBuilder {
   readonly #tenants = new Map<string, TenantNode>();
   readonly #namespaces = new Map<string, NamespaceNode>();
   readonly #keys = new Set<string>();
+  /** A Profile's are met for every node that uses it. */
+  readonly #whyDefaultsRefused = memoize(whyDefaultsRefused);
   /** The tenant being placed, to which problems are ascribed. */
   #current = "";
 
@@ -121,6 +130,10 @@ class TreeBuilder {
     this.#attach(node, parent);
   }
 
+  passes(isTooLarge: TreeOptions["isTooLarge"]): boolean {
+    return isTooLarge?.(this.#keys.size, this.#nodes.length) === true;
+  }
+
   finish(): Tree {
     return {
       declarations: this.declarations,
@@ -149,7 +162,8 @@ class TreeBuilder {
       if (!scopes.has(scope)) this.#report(unknown("QuotaScope", { name: scope, place: place.at(scope).key }, scopes));
     }
     const names = [node.quotaName, ...[...scopes.keys()].map((scope) => quotaNameFor(node, `@${scope}`))];
-    const twice = names.find((name, i) => names.indexOf(name) !== i);
+    const seen = new Set<string>();
+    const twice = names.find((name) => seen.has(name) || !seen.add(name));
     if (twice === undefined) return;
     this.#report(finding("duplicate", place, `two quotas of ${node.name} would be named ${twice}: rename one`));
   }
@@ -163,7 +177,7 @@ class TreeBuilder {
 
   #defaults(declared: Member, profile: Profile | undefined): Defaults | undefined {
     const defaults = resolveDefaults(declared, profile);
-    if (defaults !== undefined) whyDefaultsRefused(defaults).forEach(this.#report);
+    if (defaults !== undefined) this.#whyDefaultsRefused(defaults).forEach(this.#report);
     return defaults;
   }
 
@@ -197,7 +211,7 @@ class TreeBuilder {
 
 /** The finding for a name that no document of that kind has. */
 export function unknown(kind: string, { name, place }: Reference, known: ReadonlyMap<string, unknown>): Finding {
-  const hint = didYouMean(name, known.keys()) || ": declare it under policies/";
+  const hint = hintAmong(known, name) || ": declare it under policies/";
   return finding("unknown-reference", place, `no ${kind} is named "${name}"${hint}`);
 }
 

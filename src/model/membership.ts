@@ -2,7 +2,7 @@ import { type Member, NO_AMOUNTS, type Tenant } from "./declared.ts";
 import { type Finding, finding } from "./finding.ts";
 import { byName } from "./order.ts";
 import type { Place } from "./place.ts";
-import { matches } from "./selector.ts";
+import { SelectorIndex } from "./selector_index.ts";
 import type { Usage } from "./usage.ts";
 
 export const DEFAULT_PROTECTED_NAMESPACES: readonly string[] = ["kube-*", "flux-system", "argocd"];
@@ -30,7 +30,7 @@ export function assignNamespaces(
   const refused = new Set<Member>();
   const selected = new Map<Tenant, Member[]>();
   const holders = new Map<string, readonly [Tenant, Member]>();
-  const patterns = protectedNamespaces.map((pattern) => pattern.split("*"));
+  const patterns = protectedNamespaces.map((pattern) => pattern.split(/\*+/));
   const isProtected = (name: string): boolean => patterns.some((parts) => fitsPattern(name, parts));
 
   tenants.forEach((tenant) => {
@@ -44,18 +44,25 @@ export function assignNamespaces(
     });
   });
 
-  const selecting = [...selected.keys()].sort(byName);
-  if (selecting.length === 0) return { refused, selected };
+  if (selected.size === 0) return { refused, selected };
+  const index = new SelectorIndex(
+    [...selected.keys()].sort(byName).flatMap((tenant) =>
+      tenant.selectors.map((selector, at) => ({ selector, tenant, at }))
+    ),
+  );
   for (const { name, labels, terminating } of usage?.namespaces.values() ?? []) {
     if (labels === undefined || terminating || holders.has(name) || isProtected(name)) continue;
-    const rivals = selecting.flatMap((tenant): Match[] => {
-      const index = tenant.selectors.findIndex((selector) => matches(selector, labels));
-      return index < 0 ? [] : [{ tenant, place: tenant.fields.at("namespaceSelectors").at(index) }];
-    });
+    const rivals: Match[] = [];
+    for (const { tenant, at } of index.matching(labels)) {
+      if (rivals.at(-1)?.tenant !== tenant) {
+        rivals.push({ tenant, place: tenant.fields.at("namespaceSelectors").at(at) });
+      }
+      if (rivals.length === MOST_RIVALS) break;
+    }
     const [first] = rivals;
     if (first === undefined) continue;
     selected.get(first.tenant)!.push({ name, place: first.place, fields: first.place, ...NOTHING_DECLARED });
-    if (rivals.length > 1) findings.push(...overlaps(name, rivals.slice(0, MOST_RIVALS)));
+    if (rivals.length > 1) findings.push(...overlaps(name, rivals));
   }
   return { refused, selected };
 }

@@ -29,5 +29,10 @@ export function isLabelValue(text: string): boolean {
   return text === "" || NAME_PART.test(text);
 }
 
+/** The API group before the last slash, as in `apps/v1`. It is "" for the core group. */
+export function groupOf(apiVersion: string): string {
+  return apiVersion.slice(0, Math.max(0, apiVersion.lastIndexOf("/")));
+}
+
 /** The watcher's own quota is named after the rendered one, with this after it. */
 export const POOL_SUFFIX = ".pool";

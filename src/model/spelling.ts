@@ -10,6 +10,17 @@ export function didYouMean(word: string, candidates: Iterable<string>): string {
   return close === undefined ? "" : `; did you mean "${close}"?`;
 }
 
+const MOST_HINTS = 100;
+const hints = new WeakMap<object, Map<string, string>>();
+
+/** `didYouMean` among declared names. Both they and the mistakes may be very many, so only the first mistakes get one. */
+export function hintAmong(declared: ReadonlyMap<string, unknown>, word: string): string {
+  const given = hints.get(declared) ?? new Map<string, string>();
+  hints.set(declared, given);
+  if (!given.has(word) && given.size < MOST_HINTS) given.set(word, didYouMean(word, declared.keys()));
+  return given.get(word) ?? "";
+}
+
 export function closestTo(word: string, candidates: Iterable<string>): string | undefined {
   let best: string | undefined;
   let least = Math.min(3, Math.max(1, Math.ceil(word.length / 3))) + 1;

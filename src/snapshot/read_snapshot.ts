@@ -76,7 +76,7 @@ function valuesOf(name: string, text: string, refuse: Refuse): unknown[] {
     if (output.isJson) values.push(jsonValue(output, refuse));
     else for (const { value } of yamlDocuments(output, name, text)) values.push(value);
   }
-  if (values.length === 0 && !/^\s*"?items"?:/m.test(text)) refuse(EMPTY);
+  if (values.length === 0 && !/^ *"?items"?:/m.test(text)) refuse(EMPTY);
   return values;
 }
 

@@ -1,11 +1,13 @@
 import assert from "node:assert/strict";
 import { MAIN, run } from "../support/allot.ts";
 import { document, Folder, tenants } from "../support/folder.ts";
-import { judge, only } from "../support/judge.ts";
+import { judge, matching, only } from "../support/judge.ts";
 
 const laughs = ["a0: &a0 [x, x, x, x, x, x, x, x, x]"];
 for (let i = 1; i < 30; i++) laughs.push(`a${i}: &a${i} [${Array(9).fill(`*a${i - 1}`)}]`);
 const keys = Object.fromEntries(Array.from({ length: 1001 }, (_, i) => [`count/things${i}.example.com`, 1]));
+const numbered = (length, make) => Array.from({ length }, (_, i) => make(i));
+const devices = (count) => Object.fromEntries(numbered(count, (i) => [`example.com/d${i}`, 1]));
 const loops = (body) => `${"{{#each @root.tenant}}".repeat(14)}${body}${"{{/each}}".repeat(14)}`;
 const filesOf = (count, text) =>
   Object.fromEntries(Array.from({ length: count }, (_, i) => [`tenants/${i}.yaml`, text]));
@@ -39,6 +41,21 @@ const PAST_A_LIMIT = {
     /aliases expand/,
   ],
   "keys": [() => tenants({ x: { budget: keys } }), /1002 different keys/],
+  "keys times namespaces": [
+    () => ({
+      "policies/p.yaml": JSON.stringify(document("Profile", "p", { budget: devices(900) })),
+      ...tenants({
+        x: { namespaces: numbered(20_000, (i) => ({ name: `n${i}`, profile: "p", budget: { pods: 1 } })) },
+      }),
+    }),
+    /90\d different keys over \d{4} or more tenants/,
+  ],
+  "resources in defaults": [() => tenants({ x: { defaults: { limits: devices(101) } } }), /at most 100 resources/],
+  "protected namespaces": [
+    () => ({ "allot.yaml": { protectedNamespaces: numbered(1001, (i) => `*${i}*`) } }),
+    /at most 1000 namespaces/,
+  ],
+  "digits of a duration": [() => ({ "allot.yaml": { maxSnapshotAge: "1".repeat(1_000_000) } }), /is not a duration/],
   "a template's size": [() => ({ "templates/x.hbs": "#".repeat(70_000) }), /larger than 64 KiB/],
   "a template's loops": [() => ({ "templates/x.hbs": loops("") }), /100000 turns/],
   "a template's output": [() => ({ "templates/x.hbs": loops("x".repeat(60_000)) }), /more than 1 MiB/],
@@ -69,6 +86,24 @@ Deno.test("past a million findings, one error stands for them, whatever the sett
   const teams = Object.fromEntries(checks.map((name) => [name, { parent: "org" }]));
   const files = { ...tenants({ org: { checks }, ...teams }), "allot.yaml": { severity: { "check-inactive": "off" } } };
   only((await judge(files)).errors, { code: "invalid", message: /more than 1000000 findings, such as check-inactive/ });
+});
+
+Deno.test("snapshots count together toward their limit", async () => {
+  using folder = new Folder({
+    ...tenants({ team: { budget: { pods: 1 }, namespaces: ["a"] } }),
+    "allot.yaml": { snapshot: numbered(100, (i) => `${"./".repeat(i)}usage.json`) },
+    "usage.json": `{"kind":"List","items":[]}${" ".repeat(8 << 20)}`,
+  });
+  const { code, stderr } = await folder.allot(["check"]);
+  assert.match(stderr, /with those before it, is larger than 256 MiB/);
+  assert.equal(code, 2);
+});
+
+Deno.test("only the first hundred unknown names get a suggestion", async () => {
+  const namespaces = numbered(101, (i) => ({ name: `n${i}`, profile: `ours${i.toString(36)}` }));
+  const profile = JSON.stringify(document("Profile", "ours", {}));
+  const { errors } = await judge({ ...tenants({ x: { namespaces } }), "policies/p.yaml": profile });
+  assert.deepEqual([errors.length, matching(errors, { message: /did you mean "ours"/ }).length], [101, 100]);
 });
 
 Deno.test("a chain of tenants may be as deep as it likes", async () => {
