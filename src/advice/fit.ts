@@ -50,12 +50,18 @@ async function cure(from: Rehearsal, error: Finding): Promise<Cure> {
     const worse = after?.worseThan(from).find((each) => !isEcho(each));
     if (after !== undefined && worse === undefined && !after.errors.some((each) => idOf(each) === idOf(error))) {
       return {
-        advice: isRetreat ? "no move makes room for all of it; this much fits:" : "this makes room:",
+        advice: isRetreat
+          ? `no move makes room for all of it${because(obstacle)}; this much fits:`
+          : "this makes room:",
         edits,
         after,
       };
     }
     obstacle ??= problem ?? (worse && `the nearest would fail ${worse.code}: ${headlineOf(worse)}`);
   }
-  return { advice: `no move within the root's limit makes it fit${obstacle === undefined ? "" : `; ${obstacle}`}` };
+  return { advice: `no move within the root's limit makes it fit${because(obstacle)}` };
+}
+
+function because(obstacle: string | undefined): string {
+  return obstacle === undefined ? "" : `; ${obstacle}`;
 }

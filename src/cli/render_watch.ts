@@ -64,9 +64,10 @@ async function stateOf(dir: string, flags: ReadFlags): Promise<string> {
   const { source, root } = workspace;
   const own = findSettingsFile(source, []);
   const settings = await loadSettings(source, own, []);
-  const found = [...own, ...findDeclarationFiles(source, settings, []), ...findTemplateFiles(source, [])];
+  const { found, strays } = findDeclarationFiles(source, settings, []);
+  const inputs = [...own, ...found, ...strays, ...findTemplateFiles(source, [])];
   const snapshots = flags.snapshot ?? settings.snapshots.map((file) => pathOnDisk(workspace, file));
-  return [...found.map(({ path }) => join(root, path)), ...snapshots || []].map(stampOf).join("\n");
+  return [...inputs.map(({ path }) => join(root, path)), ...snapshots || []].map(stampOf).join("\n");
 }
 
 function stampOf(path: string): string {

@@ -3,15 +3,15 @@ import { Place } from "../model/place.ts";
 import { type Found, normalPath, type Source, type Walk } from "../source/source.ts";
 import { refuse } from "./read_values.ts";
 import { type Settings, SETTINGS_FILE } from "./settings.ts";
+import { DOUBTFUL, inMisnamedFolders, MISNAMED, READ, RENAME, type Stray } from "./strays.ts";
 
-/** A slip of the finger, or what Notepad adds. Passing over such a file would drop its tenants. */
-const MISNAMED = /\.(ymal|yalm|yam|yaml+l|jsno|(ya?ml|json)\.txt)$/i;
+const NO_HOME = "is not in the repository, for ~ stands for nothing here: use a relative path";
 export const DEFAULT_SOURCES = ["tenants", "policies"];
 
 /** allot.yaml, if there is one. Settings under a name that is nearly right would be ignored, so that is an error. */
 export function findSettingsFile(source: Source, findings: Finding[]): Found[] {
   for (const { name } of source.store.entriesOf(source.dir)) {
-    if (name === SETTINGS_FILE || !/^\.?allot\.(ya?ml|json)$/i.test(name)) continue;
+    if (name === SETTINGS_FILE || !/^\.?allot\.(ya?ml|json)$/i.test(name.replace(MISNAMED, ".yaml"))) continue;
     refuse(Place.inFile(name), `settings are read from ${SETTINGS_FILE} only: rename this file`, findings);
   }
   const resolved = source.resolve(SETTINGS_FILE);
@@ -22,10 +22,17 @@ export function findSettingsFile(source: Source, findings: Finding[]): Found[] {
   return [];
 }
 
-export function findDeclarationFiles(source: Source, settings: Settings, findings: Finding[]): Found[] {
-  const walk = walkFor(new RegExp(`\\.(ya?ml|json)$|${MISNAMED.source}`, "i"), findings);
+export interface DeclarationFiles {
+  readonly found: readonly Found[];
+  /** Not read, though they may be meant to be. */
+  readonly strays: readonly Stray[];
+}
+
+export function findDeclarationFiles(source: Source, settings: Settings, findings: Finding[]): DeclarationFiles {
+  const unread: Found[] = [];
+  const walk: Walk = { ...walkFor(READ, findings), passOver: (file) => unread.push(file) };
   const pathOf = (file: string, place: Place): ReturnType<Source["resolve"]> => {
-    const resolved = source.resolve(file);
+    const resolved = file.startsWith("~/") ? NO_HOME : source.resolve(file);
     if (typeof resolved === "string") refuse(place, `${file} ${resolved}`, findings);
     return resolved;
   };
@@ -52,12 +59,13 @@ export function findDeclarationFiles(source: Source, settings: Settings, finding
       refuse(place, `the source ${written} does not exist: correct the path, or remove it`, findings);
     }
   }
-  const named = new Set(settings.sources?.map(normalPath));
-  return found.filter(({ file }) => {
-    const isMisnamed = MISNAMED.test(file) && !named.has(file);
-    if (isMisnamed) walk.refuse(file, "is not read: rename it to end in .yaml, or move it away");
-    return !isMisnamed;
-  });
+  const strays = settings.sources === undefined ? inMisnamedFolders(source, walk.seen) : [];
+  // One that `sources` names, or a link leads to, is read after all.
+  for (const { file, path } of unread.filter(({ path }) => !walk.seen.has(path))) {
+    if (MISNAMED.test(file)) walk.refuse(file, `is not read: ${RENAME}`);
+    else if (DOUBTFUL.test(file.slice(file.lastIndexOf("/") + 1))) strays.push({ file, path, advice: RENAME });
+  }
+  return { found, strays };
 }
 
 export function findTemplateFiles(source: Source, findings: Finding[]): Found[] {

@@ -2,6 +2,7 @@ import { type Document, visitDocuments } from "../documents/read_documents.ts";
 import { LIMITS } from "../limits.ts";
 import type { Finding } from "../model/finding.ts";
 import { type Declaration, readDeclaration } from "./read_declaration.ts";
+import { refuse } from "./read_values.ts";
 import { asFragment } from "./recognise.ts";
 import { Tally } from "./tally.ts";
 
@@ -47,6 +48,9 @@ export function readDeclarationFile(file: string, text: string): DeclarationFile
     },
   });
   if (declarations.length > 0) fragments.forEach((fragment) => findings.push(fragment));
+  else if (fragments.length > 0 && /^(tenants|policies)\/allot\.yaml$/.test(file)) {
+    refuse(fragments[0]!.place!, "settings are not read here: move this file one folder up", findings);
+  }
   tally.mistakes = findings.length;
   // A list that is filled item by item keeps room for 16.
   return { file, declarations: declarations.slice(), findings, hasLostDocuments, tally };

@@ -3,7 +3,7 @@ import { asLabels } from "../documents/value.ts";
 import { LIMITS } from "../limits.ts";
 import { type Amount, type Amounts, type Deadline, NO_AMOUNTS, type Waiver } from "../model/declared.ts";
 import { type Finding, finding } from "../model/finding.ts";
-import { canonicalKey, mustBeWhole, whyRefused } from "../model/key.ts";
+import { canonicalKey, measureOf, mustBeWhole, whyRefused } from "../model/key.ts";
 import { isLabelValue, isQualifiedName } from "../model/names.ts";
 import type { Place } from "../model/place.ts";
 import { ONE, parseQuantity } from "../model/quantity.ts";
@@ -69,6 +69,11 @@ export function readAmounts(
       refuse(place.key, `"${first}" and "${name}" are two spellings of one key: remove one of the two`, findings);
     } else if (amount.value % ONE !== 0n && mustBeWhole(key)) {
       refuse(place, `${key} must be a whole number, not ${written[name]}`, findings);
+    } else if (
+      typeof written[name] === "string" && /^[1-9]\d{0,2}\.000$/.test(written[name]) && measureOf(key) === "count"
+    ) {
+      const [few, many] = [amount.text, `${amount.text}000`];
+      refuse(place, `${written[name]} would be ${few}, not ${many}: write one of these`, findings);
     } else amounts.set(key, amount);
   }
   return amounts;
@@ -125,6 +130,14 @@ export function readDeadline(
 export function readWaiver(written: WrittenWaiver, place: Place, findings: Finding[]): Waiver | undefined {
   const { code, namespace, resource, reason } = written;
   const before = findings.length;
+  const [, swallowed] = /\b(namespace|resource): \S+\s*$/.exec(reason.slice(-400)) ?? [];
+  if (swallowed !== undefined && !(swallowed in written)) {
+    refuse(
+      place.at("reason"),
+      `${swallowed} is part of this text, so it narrows nothing: indent it like reason`,
+      findings,
+    );
+  }
   const waiver = {
     code,
     namespace: namespace?.toString(),

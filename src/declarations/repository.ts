@@ -10,6 +10,7 @@ import type { Declaration } from "./read_declaration.ts";
 import type { DeclarationFile } from "./read_file.ts";
 import { readFiles, readTexts, type TextFile } from "./read_files.ts";
 import { readSettings, type Settings, SETTINGS_FILE } from "./settings.ts";
+import { refuseStrays } from "./strays.ts";
 
 /** All that one cluster's folder says, at one commit or on disk. */
 export interface Repository {
@@ -36,7 +37,8 @@ export async function loadRepository(source: Source, earlier?: Earlier): Promise
   const findings: Finding[] = [];
   const settingsFile = findSettingsFile(source, findings);
   const settings = await loadSettings(source, settingsFile, findings);
-  const found = findDeclarationFiles(source, settings, findings);
+  const { found, strays } = findDeclarationFiles(source, settings, findings);
+  await refuseStrays(source, strays, findings);
   const known = found.map(({ file, path }) => {
     const before = earlier?.repository.files.get(path);
     return before?.file === file && earlier!.isUnchanged(path) ? before : undefined;
@@ -65,6 +67,6 @@ export async function loadSettings(source: Source, found: readonly Found[], find
 
 function noTenants({ sources, place }: Settings): Finding {
   const message = `no Tenant is declared in ${sources?.join(", ") ?? "tenants/"}\n` +
-    "an empty output would prune every quota: name the cluster's folder, or start one with allot init";
+    "an empty output would prune every quota: name the folder that holds allot.yaml or tenants/, or start one with allot init";
   return finding("invalid", sources === undefined ? Place.inFile("tenants") : place.at("sources"), message);
 }

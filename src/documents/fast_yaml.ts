@@ -11,7 +11,7 @@ import {
 } from "js-yaml";
 import { reasonOf } from "../failure.ts";
 import { LIMITS } from "../limits.ts";
-import { misreadingIn } from "./misreadings.ts";
+import { misreadingIn, secondMerge } from "./misreadings.ts";
 import { plainValuesOf } from "./plain_values.ts";
 import { givenTwice, pasted, type SyntaxProblem, TAB_INDENT } from "./syntax_problem.ts";
 import { plainScalar } from "./value.ts";
@@ -52,7 +52,7 @@ const UNCOMMON = new RegExp(
  */
 export function readQuickly(text: string): unknown[] | undefined {
   const events = quickEvents(text);
-  if (events === undefined) return undefined;
+  if (events === undefined || secondMerge(text, events)) return undefined;
   try {
     return valuesFrom(text, events);
   } catch {

@@ -1,10 +1,10 @@
-/** The forms that js-yaml accepts, and gives another meaning than `yaml` does. */
+/** The forms that js-yaml accepts, and the strict reader refuses or gives another meaning. */
 import { COLLECTION_STYLE, type Event, EVENT_ID, SCALAR_STYLE } from "js-yaml";
 import { startOf } from "./event_start.ts";
-import type { SyntaxProblem } from "./syntax_problem.ts";
+import { givenTwice, type SyntaxProblem } from "./syntax_problem.ts";
 
 export function misreadingIn(text: string, events: readonly Event[]): SyntaxProblem | undefined {
-  return strayKey(text, events) ?? blankAfterEscape(text, events);
+  return strayKey(text, events) ?? secondMerge(text, events) ?? blankAfterEscape(text, events);
 }
 
 /**
@@ -35,6 +35,27 @@ function startOfKey(event: Event): number {
   if (event.type !== EVENT_ID.SCALAR || event.valueStart < 0) return -1;
   const starts = [startOf(event), event.anchorStart - 1, event.tagStart];
   return Math.min(...starts.filter((start) => start >= 0));
+}
+
+/** Of two merge keys in a mapping js-yaml lets the first win, and Kubernetes the last. */
+export function secondMerge(text: string, events: readonly Event[]): SyntaxProblem | undefined {
+  const open: { count: number; mayMerge: boolean; hasMerged: boolean }[] = [];
+  for (const event of text.includes("<<") ? events : []) {
+    if (event.type === EVENT_ID.POP) {
+      open.pop();
+      continue;
+    }
+    const holder = open.at(-1);
+    const isKey = holder?.mayMerge && holder.count++ % 2 === 0;
+    if (event.type === EVENT_ID.ALIAS) continue;
+    if (event.type !== EVENT_ID.SCALAR) {
+      open.push({ count: 0, mayMerge: event.type === EVENT_ID.MAPPING, hasMerged: false });
+    } else if (isKey && event.style === SCALAR_STYLE.PLAIN && text.slice(event.valueStart, event.valueEnd) === "<<") {
+      if (holder.hasMerged) return { message: givenTwice("<<"), offset: event.valueStart };
+      holder.hasMerged = true;
+    }
+  }
+  return undefined;
 }
 
 /** In double quotes, `yaml` reads an empty line after an escaped line break as a space, and js-yaml as nothing. */

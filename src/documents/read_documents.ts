@@ -3,7 +3,7 @@ import { type Finding, finding } from "../model/finding.ts";
 import { Place, type Step } from "../model/place.ts";
 import { countDocuments, countDown, countEntries, hasMoreEntries } from "./count.ts";
 import { readLeniently, readQuickly } from "./fast_yaml.ts";
-import { findMishap } from "./mishap.ts";
+import { findMishap, findOddLineBreak } from "./mishap.ts";
 import { Passage, passagesOf, YamlOrigin } from "./passage.ts";
 import { readStrictly } from "./strict_yaml.ts";
 import type { SyntaxProblem } from "./syntax_problem.ts";
@@ -49,7 +49,7 @@ export function readDocuments(file: string, text: string, content: Content = "de
 
 /** As `readDocuments`, passage by passage, so that no more than one is held. */
 export function visitDocuments(file: string, text: string, content: Content, visitor: Visitor): void {
-  const mishap = findMishap(text) ?? tooMany(text);
+  const mishap = findMishap(text) ?? (content === "declarations" ? findOddLineBreak(text) : undefined) ?? tooMany(text);
   if (mishap !== undefined) return visitor.refuse(findingOf(new Passage(file, text), mishap));
   let problems = 0;
   for (const passage of passagesOf(file, text)) {

@@ -6,6 +6,7 @@ import { plainScalar } from "./value.ts";
 
 /** yaml works out a merge key anew for each use. */
 const MAX_ALIASES = 1000;
+const MERGE = Symbol("<<");
 
 /** Every scalar is text until `plainScalar` says otherwise. yaml's own check of keys is quadratic, so it is off. */
 export function parseTrees(text: string): Document.Parsed[] {
@@ -67,10 +68,10 @@ function typeScalars(document: Document.Parsed): SyntaxProblem | undefined {
         if (!yaml.isScalar(key)) {
           return refuse(node, "a key must be plain text; if this is a template, render it first");
         }
-        if (keys.has(key.value)) {
-          return refuse(key, givenTwice(String(key.source)));
-        }
-        keys.add(key.value);
+        // Each merge key has a symbol of its own.
+        const name = typeof key.value === "symbol" ? MERGE : key.value;
+        if (keys.has(name)) return refuse(key, givenTwice(String(key.source)));
+        keys.add(name);
       }
     },
   });

@@ -14,6 +14,10 @@ export function pasted(text: string): SyntaxProblem | undefined {
   if (fence >= 0) return { message: "this is a Markdown fence: remove it, and the one that closes it", offset: fence };
   const comment = text.search(/(?<=^ {0,80})\/\/ /m);
   if (comment >= 0) return { message: "// starts no comment in YAML or JSON: remove this line", offset: comment };
+  const rule = text.search(/^(--|-{4,80}|—-?|___) *$/m);
+  if (rule >= 0) return { message: "between two documents, put exactly three dashes: ---", offset: rule };
+  const prompt = text.search(/^\S{0,200}[$%>] kubectl /m);
+  if (prompt >= 0) return { message: "this is a shell's prompt and command: remove this line", offset: prompt };
   const space = text.search(/(?<=^ {0,80}|[:-])\u00a0/m);
   return space < 0
     ? undefined
@@ -23,6 +27,7 @@ export function pasted(text: string): SyntaxProblem | undefined {
 export const TAB_INDENT = "this line is indented with a tab, which YAML does not allow: use spaces";
 
 export function givenTwice(key: string): string {
-  const advice = key === "apiVersion" ? "put a line with --- between two documents" : "remove one of the two";
-  return `the key "${key}" is given twice: ${advice}`;
+  const problem = `the key "${key}" is given twice`;
+  if (key === "<<") return `${problem}: write <<: [*one, *other], where the first wins`;
+  return `${problem}: ${key === "apiVersion" ? "put a line with --- between two documents" : "remove one of the two"}`;
 }

@@ -9,7 +9,14 @@ import type { Case } from "./case.ts";
 import { declarationFindings } from "./declaration_rules.ts";
 import { needsDefaults } from "./defaults_rules.ts";
 import { emptyOutput, needsWatcher, unusableBudget, zeroShare } from "./quota_rules.ts";
-import { competingDefaults, namespaceMissing, shadowedQuota, staleSnapshot, usageUnknown } from "./snapshot_rules.ts";
+import {
+  absentFromSnapshot,
+  competingDefaults,
+  namespaceMissing,
+  shadowedQuota,
+  staleSnapshot,
+  usageUnknown,
+} from "./snapshot_rules.ts";
 
 /** One whose findings can outnumber the tree's nodes many times over yields them, so that it can be stopped. */
 type Rule = (judged: Case) => Iterable<Finding>;
@@ -22,6 +29,7 @@ const WHOLE_TREE_RULES: readonly Rule[] = [
   needsWatcher,
   emptyOutput,
   usageUnknown,
+  absentFromSnapshot,
   namespaceMissing,
   zeroShare,
   unusableBudget,

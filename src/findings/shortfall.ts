@@ -90,7 +90,7 @@ export class Explainer {
     if (!isEnough) {
       return { advice: `the most that fits is ${show(fits)}, which is less than ${labelOf(culprit)} uses` };
     }
-    const why = fits < most ? ", since others are using their parts of the rest" : "";
+    const why = fits < most ? ", since more would pass another limit, or take what others use" : "";
     return {
       fits,
       advice: `the most that fits is ${show(fits)}${why}${

@@ -45,6 +45,28 @@ export function* usageUnknown({ ledger: { accounts, tree, usage }, comparison }:
   }
 }
 
+/**
+ * kubectl's List does not say whether it holds every namespace, and one that it lacks counts as using nothing. That
+ * matters where a limit falls, and with createNamespaces no `namespace-missing` speaks of it.
+ */
+export function* absentFromSnapshot(
+  { ledger: { accounts, tree, usage }, comparison, settings }: Case,
+): Generator<Finding> {
+  if (!comparison || !settings.createNamespaces || !usage?.listsNamespaces) return;
+  if (usage.stamps.some(({ listed }) => listed.includes("namespaces"))) return;
+  for (const node of tree.namespaces.values()) {
+    if (usage.namespaces.has(node.name)) continue;
+    const falls = (account: Account): boolean =>
+      comparison.figureBefore(account, node, (old, oldNode) => isUnder(account.limit(node), old.limit(oldNode))) ===
+        true;
+    if (!accounts.values().some(falls)) continue;
+    const message =
+      `a limit of namespace ${node.name} falls, and the snapshot lacks it, so it counts as using nothing\n` +
+      "if it exists, take a snapshot of all namespaces";
+    yield finding("usage-unknown", node.declared.place, message, { ...subjectOf(node), cause: "absent namespaces" });
+  }
+}
+
 export function* staleSnapshot({ ledger, settings, baseSettings, now }: Case): Generator<Finding> {
   const maxAge = Math.min(settings.maxSnapshotAge, baseSettings?.maxSnapshotAge ?? Infinity);
   for (const { time } of ledger.usage?.stamps ?? []) {

@@ -84,6 +84,7 @@ export class Estate {
       }
       const name = isDnsSubdomain(item.name) && item.name.length <= LONGEST_OBJECT_NAME ? item.name : undefined;
       if (name === undefined) this.remarks.lost("name", `${item.title} cannot keep its name`, item.place);
+      reportMisplaced(item, this.remarks);
       if (item.type === "LimitRange") this.addLimitRange(namespace, item.spec, item, name);
       else this.addQuota(namespace, item.spec, item, name);
       const owner = asList(item.metadata.ownerReferences).map(asMapping)[0];
@@ -107,6 +108,22 @@ export class Estate {
 
   #noteEmpty({ title, place }: Item): void {
     this.remarks.note("empty", `${title} is left out: it has no limit to carry over`, place);
+  }
+}
+
+/** A slip in the indentation leaves a limit beside the field that should hold it. */
+function reportMisplaced({ type, object, spec, title, place }: Item, remarks: Remarks): void {
+  const fields = type === "LimitRange" ? ["limits"] : ["hard", "scopes", "scopeSelector"];
+  const strays = [
+    ...Object.keys(spec).filter((each) => !fields.includes(each)),
+    ...fields.filter((each) => each in object),
+  ];
+  for (const stray of strays) {
+    remarks.lost(
+      "misplaced",
+      `${stray} of ${title} is left out: it cannot stand there, so check its indentation`,
+      place,
+    );
   }
 }
 

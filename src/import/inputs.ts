@@ -1,4 +1,5 @@
 import { basename, dirname, join, normalize } from "node:path";
+import { MISNAMED, READ, RENAME } from "../declarations/strays.ts";
 import { decodeText } from "../documents/decode.ts";
 import { Failure, reasonOf } from "../failure.ts";
 import { byName } from "../model/order.ts";
@@ -44,10 +45,11 @@ async function readWhole(name: string, open: () => ReadableStream<Uint8Array>, r
   const text = decodeText(await new Response(open()).bytes());
   const items = readItems(name, text, remarks);
   const listed = items.length > 0 ? items : asKubectlOutput(name, text, remarks);
-  if (typeof listed === "string" && (name === "standard input" || !/\.(ya?ml|json)$/i.test(name))) {
+  if (typeof listed === "string" && (name === "standard input" || !READ.test(name))) {
     throw new Failure(listed.replace("the snapshot", "the list"));
   }
-  if (typeof listed === "string" && /kubectl's table|from kubectl|cut short|is empty/.test(listed)) {
+  const isListed = remarks.all.some(({ kind, place }) => kind === "lost" && place?.file === name);
+  if (typeof listed === "string" && !isListed && /from kubectl|cut short|is empty/.test(listed)) {
     remarks.lost("unreadable", listed.replace("the snapshot", "the list"));
   }
   return items;
@@ -60,8 +62,9 @@ function walk(folder: string, files: string[], seen: Set<string>, remarks: Remar
     seen.add(real);
     for (const { name, isDirectory, isSymlink } of [...Deno.readDirSync(folder)].sort(byName)) {
       const path = join(folder, name);
-      if (/^(\.git|node_modules|\._.*|\.#.*)$/.test(name)) continue;
-      if (/\.(ya?ml|json)$/i.test(name) && !isDirectory || isKustomization(name)) files.push(path);
+      if (/^(\.git|\.history|node_modules|\._.*|\.#.*)$/.test(name)) continue;
+      if (READ.test(name) && !isDirectory || isKustomization(name)) files.push(path);
+      else if (MISNAMED.test(name)) remarks.lost("unreadable", `it is not read: ${RENAME}`, Place.inFile(path));
       else if (isDirectory || isSymlink) walk(path, files, seen, remarks);
     }
   } catch (error) {

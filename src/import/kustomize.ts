@@ -129,7 +129,10 @@ export class Kustomizer {
 
   #itemsOf(file: string, listedAt?: Place): readonly Item[] {
     const id = resolve(file);
-    if (!this.#items.has(id)) this.#items.set(id, readItems(file, this.#textOf(file, listedAt) ?? "", this.remarks));
+    if (!this.#items.has(id)) {
+      const text = this.#textOf(file, listedAt);
+      this.#items.set(id, text === undefined ? [] : readItems(file, text, this.remarks));
+    }
     return this.#items.get(id)!;
   }
 

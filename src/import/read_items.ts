@@ -1,24 +1,30 @@
+import { basename } from "node:path";
+import { findMishap, LFS_POINTER } from "../documents/mishap.ts";
 import { YamlOrigin } from "../documents/passage.ts";
 import { readDocuments } from "../documents/read_documents.ts";
-import { asText, isMapping, type Mapping } from "../documents/value.ts";
+import { asMapping, asText, isMapping, type Mapping } from "../documents/value.ts";
 import { Failure } from "../failure.ts";
 import { Place } from "../model/place.ts";
 import { closestTo } from "../model/spelling.ts";
+import { A_TABLE, isOnlyMessages, isTable, messageIn } from "../snapshot/kubectl_slips.ts";
+import { startsAsJson } from "../snapshot/outputs.ts";
 import { objectsOf } from "../snapshot/read_snapshot.ts";
 import { Item, TYPES } from "./item.ts";
 import type { Remarks } from "./remarks.ts";
 
-const KINDS = TYPES.filter((type) => type !== "ConfigMap").map((type) => type.replace(/.*\//, ""));
+const KINDS = TYPES.filter((type) => type !== "ConfigMap").map((type) => type.slice(type.indexOf("/") + 1));
 const MENTIONS_A_KIND = new RegExp(`kind["']?\\s*:\\s*["']?(${KINDS.join("|")})\\b`);
 /** Finding a line means parsing its whole document again, which for a cluster's List would take longer than the import. */
 const LOCATABLE = 256 * 1024;
 
 /** The objects of one file that matter to an import. A document that cannot be read hides no other. */
 export function readItems(file: string, text: string, remarks: Remarks): Item[] {
-  const listed = /^\s*[[{]/.test(text) ? asKubectlOutput(file, text, remarks) : undefined;
+  const listed = startsAsJson(text) ? asKubectlOutput(file, text, remarks) : undefined;
   if (Array.isArray(listed)) return listed;
+  const slip = slipIn(file, text);
+  if (slip !== undefined) remarks.lost("unreadable", slip, Place.inFile(file));
   const { documents, problems: [problem, ...others] } = readDocuments(file, text, "objects");
-  if (problem !== undefined) {
+  if (problem !== undefined && slip === undefined) {
     const joined = listed ?? asKubectlOutput(file, text, remarks);
     if (Array.isArray(joined)) return joined;
     for (const { message, place } of [problem, ...others]) {
@@ -38,15 +44,35 @@ export function readItems(file: string, text: string, remarks: Remarks): Item[] 
   });
 }
 
+/** Why this is not the output that somebody meant to save. Other files may be empty too, or have a key named error. */
+function slipIn(file: string, text: string): string | undefined {
+  if (text.trim() === "") return /\.json$|quota|limit|namespace/i.test(basename(file)) ? EMPTY : undefined;
+  if (isTable(text)) return A_TABLE;
+  if (text.startsWith(LFS_POINTER)) return findMishap(text)!.message;
+  return MENTIONS_A_KIND.test(text) || isOnlyMessages(text) ? messageIn(text) : undefined;
+}
+
 /** A mistyped quota is not in force, but its author believes that it is. */
 function itemOf(object: Mapping, place: Place, remarks: Remarks): Item[] {
   const item = Item.of(object, place);
-  const kind = asText(object.kind) ?? "";
-  const meant = item === undefined && object.apiVersion === "v1" ? closestTo(kind, CORE_KINDS) : undefined;
-  if (meant !== undefined) remarks.lost("kind", `the kind "${kind}" is left out; did you mean "${meant}"?`, place);
+  const slip = item === undefined ? whyMistyped(object) : undefined;
+  if (slip !== undefined) remarks.lost("kind", slip, place);
   return item === undefined ? [] : [item];
 }
 
+function whyMistyped({ apiVersion, kind, spec }: Mapping): string | undefined {
+  if (kind === undefined) {
+    const hasLimits = "hard" in asMapping(spec) || Array.isArray(asMapping(spec).limits);
+    return hasLimits ? "these limits are left out: they have no kind, or a --- cuts them off from it" : undefined;
+  }
+  // Every group of custom resources has a dot in it.
+  const meant = asText(apiVersion)?.includes(".") ? undefined : closestTo(asText(kind) ?? "", CORE_KINDS);
+  if (meant === undefined) return undefined;
+  if (meant === kind) return `this ${meant} is left out: its apiVersion must be v1`;
+  return `the kind "${asText(kind)}" is left out; did you mean "${meant}"?`;
+}
+
+const EMPTY = "it is empty: if kubectl wrote it, run that again";
 const CORE_KINDS = ["Namespace", "ResourceQuota", "LimitRange"];
 const TEMPLATE = "this is a template: render it first, as in helm template CHART | allot import -";
 

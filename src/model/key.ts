@@ -45,6 +45,7 @@ const COUNTABLE: ReadonlyMap<string, readonly string[]> = new Map([
 ]);
 
 export const STORAGE_CLASS = ".storageclass.storage.k8s.io/";
+const OF_A_STORAGE_CLASS = /\/(requests\.storage|persistentvolumeclaims)$/;
 export const DEVICE_CLASS = ".deviceclass.resource.k8s.io/";
 
 /** The part of `resource@scope` that goes into `spec.hard`. */
@@ -106,6 +107,20 @@ export function formatAmount(key: string, value: bigint): string {
   return measureOf(key) === "bytes" ? formatBytes(value) : formatDecimal(value);
 }
 
+const SHORT_NAMES: ReadonlyMap<string, string> = new Map([
+  ["mem", "memory"],
+  ["ram", "memory"],
+  ["pvc", "persistentvolumeclaims"],
+  ["pvcs", "persistentvolumeclaims"],
+  ["svc", "services"],
+  ["cm", "configmaps"],
+]);
+
+/** For a suggestion: `requests.mem` is nearer in its letters to `requests.cpu` than to what is meant. */
+function inFull(resource: string): string {
+  return resource.replace(/(?<=^|[./])[a-z]{2,4}$/, (name) => SHORT_NAMES.get(name) ?? name);
+}
+
 /** Why the API server would refuse this canonical key, or "" if it would not. */
 export const whyRefused: (key: string) => string = memoize((key: string): string => {
   const resource = resourceOf(key);
@@ -115,15 +130,16 @@ export const whyRefused: (key: string) => string = memoize((key: string): string
   const problem = `${JSON.stringify(resource)} is not a ResourceQuota key`;
   if (/gpus?$/i.test(resource)) return `${problem}; name the vendor, as in requests.nvidia.com/gpu`;
   if (/^limits\.(storage|hugepages-)/.test(resource)) return `${problem}; only ${asRequest(resource)} can be limited`;
-  const hint = didYouMean(resource, [...STANDARD, ...CONTAINER_RESOURCES, "storage"]);
+  const hint = didYouMean(inFull(resource), [...STANDARD, ...CONTAINER_RESOURCES, "storage"]);
   return problem + (hint || "; objects are counted with count/PLURAL.GROUP, as in count/deployments.apps");
 });
 
 /** Why Kubernetes would accept this resource in a quota and then never enforce it, or "" if it is enforced. */
 export const whyUnenforced: (resource: string) => string = memoize((resource: string): string => {
   if (resource.includes(STORAGE_CLASS)) {
-    const known = /\/(requests\.storage|persistentvolumeclaims)$/.test(resource);
-    return known ? "" : "a storage class has only requests.storage and persistentvolumeclaims";
+    return OF_A_STORAGE_CLASS.test(resource)
+      ? ""
+      : "a storage class has only requests.storage and persistentvolumeclaims";
   }
   if (resource.includes(DEVICE_CLASS)) return resource.endsWith("/devices") ? "" : "a device class has only devices";
   if (resource.startsWith("count/")) return whyUncounted(resource.slice("count/".length));
@@ -146,21 +162,27 @@ function whyNoDevice(name: string): string {
   const [first = "", ...others] = domain.split(".");
   const isWord = others.length !== 1 && closestTo(first, ["count", "requests", "limits"]);
   let meant: string | undefined;
-  if (owner !== undefined) meant = `${owner}${kind === "storage" ? STORAGE_CLASS : DEVICE_CLASS}${rest}`;
+  const [, vendor] = /^(nvidia|amd)(?:\.com)?\/gpus?$/i.exec(name) ?? [];
+  if (vendor !== undefined) meant = name === `${vendor}.com/gpu` ? undefined : `${vendor.toLowerCase()}.com/gpu`;
+  else if (STANDARD.has(`${domain}.${rest}`)) meant = `${domain}.${rest}`;
+  else if (COUNTABLE.get(`.${domain}`)?.includes(rest!)) meant = `count/${rest}.${domain}`;
+  else if (owner !== undefined) meant = `${owner}${kind === "storage" ? STORAGE_CLASS : DEVICE_CLASS}${rest}`;
   else if (isWord === "count" && others.length === 0) meant = `count/${rest}`;
   else if (isWord && isWord !== "count") {
     meant = others.length === 0 ? `${isWord}.${rest}` : `requests.${others.join(".")}/${rest}`;
   }
+  if (OF_A_STORAGE_CLASS.test(name)) meant ??= `${domain}${STORAGE_CLASS}${rest}`;
   return meant === undefined ? "" : `it reads as a device named ${name}; did you mean "${meant}"?`;
 }
 
 function whyUncounted(name: string): string {
   const [plural = ""] = name.split(".", 1);
-  const known = COUNTABLE.get(name.slice(plural.length));
-  if (known === undefined || known.includes(plural)) return "";
+  const group = name.slice(plural.length);
+  // A group that is not built in has a dot of its own.
+  if (COUNTABLE.get(group)?.includes(plural) ?? group.includes(".", 1)) return "";
   const all = [...COUNTABLE].flatMap(([group, plurals]) => plurals.map((each) => `count/${each}${group}`));
   const elsewhere = all.find((key) => key.startsWith(`count/${plural}.`));
-  const hint = elsewhere === undefined ? didYouMean(`count/${name}`, all) : `; did you mean "${elsewhere}"?`;
+  const hint = elsewhere === undefined ? didYouMean(inFull(`count/${name}`), all) : `; did you mean "${elsewhere}"?`;
   return `a count needs the plural and the group of a namespaced resource${hint}`;
 }
 

@@ -52,8 +52,11 @@ function whyNotAQuantity(text: string): string {
   const joined = text.replace(/[\s_]/g, "");
   if (joined !== text && /\d/.test(joined) && SYNTAX.test(joined)) return `${problem}: write ${joined}`;
   if (/^\d+(,\d+)+[a-z]*$/i.test(joined)) {
-    const ungrouped = /^\d{1,3}(,\d{3})+(?!\d)/.test(joined) ? ` or ${joined.replaceAll(",", "")}` : "";
-    return `${problem}: it takes no comma; write ${joined.replace(",", ".")}${ungrouped}`;
+    const asFraction = /,000|,.*,/.test(joined) ? [] : [joined.replace(",", ".")];
+    const ungrouped = /^\d{1,3}(,\d{3})+(?!\d)/.test(joined) || asFraction.length === 0
+      ? [joined.replaceAll(",", "")]
+      : [];
+    return `${problem}: it takes no comma; write ${[...asFraction, ...ungrouped].join(" or ")}`;
   }
   const [, number, letter] = /^([\d.]+)([kmgtpe])(?:i?b|i)?$/i.exec(joined) ?? [];
   if (letter !== undefined) {

@@ -7,6 +7,7 @@ import { Failure, reasonOf } from "../failure.ts";
 import { LIMITS } from "../limits.ts";
 import { Place } from "../model/place.ts";
 import type { Usage } from "../model/usage.ts";
+import { A_TABLE, isTable, messageIn } from "./kubectl_slips.ts";
 import { Observer } from "./observe.ts";
 import { type Output, outputsOf, startsAsJson } from "./outputs.ts";
 
@@ -16,7 +17,6 @@ export interface SnapshotText {
   readonly text: string;
 }
 
-const KUBECTL_MESSAGE = /^([Ee]rror\b|Warning:|No resources found|The connection to|Unable to connect|[EWI]\d{4} ).*/m;
 const TAKE_ONE = "take one with allot snapshot, or kubectl get resourcequotas,limitranges,namespaces,nodes -A -o json";
 const EMPTY = `it is empty\n${TAKE_ONE}`;
 const CUT_SHORT = "it is cut short: take the snapshot again";
@@ -47,12 +47,10 @@ export function objectsOf({ name, text }: SnapshotText): Mapping[] {
     const place = Place.inFile(name, offset === undefined ? undefined : new Passage(name, text).positionOf(offset));
     throw new Failure(`snapshot ${place}: ${message}`);
   };
-  const start = text.slice(0, 4096).trimStart();
-  if (start === "" && text.trim() === "") refuse(EMPTY);
-  if (/^(NAMESPACE|NAME|Name:) {2,}/.test(start)) refuse("this is kubectl's table: run it again with -o json");
-  // Redirected together with the output, kubectl's messages come before or after it.
-  const message = KUBECTL_MESSAGE.exec(start) ?? KUBECTL_MESSAGE.exec(text.slice(-4096).replace(/^.*/, ""));
-  if (message !== null) refuse(`it holds a message from kubectl: ${message[0].slice(0, 200)}\n${TAKE_ONE}`);
+  if (!/\S/.test(text)) refuse(EMPTY);
+  if (isTable(text)) refuse(A_TABLE);
+  const message = messageIn(text);
+  if (message !== undefined) refuse(`${message}\n${TAKE_ONE}`);
   if (hasMoreEntries(text, LIMITS.snapshotEntries)) {
     refuse(`it has more than ${LIMITS.snapshotEntries} lines and entries: allot snapshot writes a trimmed one`);
   }
@@ -87,6 +85,9 @@ function jsonValue({ text, start }: Output, refuse: Refuse): unknown {
     const reason = reasonOf(error);
     const at = Number(/position (\d+)/.exec(reason)?.[1] ?? (/end of JSON/.test(reason) ? text.length : 0));
     if (at >= text.trimEnd().length) return refuse(CUT_SHORT, start + text.length);
+    if (text.slice(at - 1, at + 1) === "}{") {
+      return refuse("two outputs meet here: put a line break between them", start + at);
+    }
     return refuse(`this is not valid JSON: ${reason.replace(/ in JSON at.*/, "")}`, start + at);
   }
 }

@@ -55,10 +55,14 @@ export async function openUrl(address: string, ref: string = "HEAD"): Promise<Wo
     throw new Failure(`${redact(url)} is not a Git URL: use https, http, ssh, git or file`);
   }
   const root = Deno.makeTempDirSync({ prefix: "allot-" });
+  const git = new Git(root);
   const remove = (): void => Deno.removeSync(root, { recursive: true });
   try {
-    const { code, stderr } = await new Git(root).attempt(["clone", "--quiet", "--no-checkout", "--", url, "."]);
+    const { code, stderr } = await git.attempt(["clone", "--quiet", "--no-checkout", "--", url, "."]);
     if (code !== 0) throw new Failure(`cannot clone ${redact(url)}: ${stderr}`);
+    if (ref === "HEAD" && await git.commitOf(ref) === undefined) {
+      throw new Failure(`${redact(url)} has no default branch with a commit: name a branch with --ref`);
+    }
     return { ...await openCommit({ root, dir, isGit: true }, ref), isClone: true, [Symbol.dispose]: remove };
   } catch (error) {
     remove();

@@ -22,6 +22,8 @@ export interface Resolved {
 export interface Walk {
   /** Whether a file of this name is wanted. */
   readonly wants: (name: string) => boolean;
+  /** Told of each regular file that is not wanted. */
+  readonly passOver?: (found: Found) => void;
   /** Paths in the store to pass over. What the walk visits is added, so nothing is read twice and no loop is followed. */
   readonly seen: Set<string>;
   readonly refuse: (file: string, reason: string) => void;
@@ -77,7 +79,8 @@ export class Source {
       else if (entry.kind === "folder") this.walk({ file, path: entry.path }, walk, found, depth + 1);
       else if (entry.kind === "submodule") walk.refuse(file, SUBMODULE);
       else if (entry.kind === undefined) walk.refuse(file, "is a symbolic link to nothing");
-      else if (!walk.wants(name) || walk.seen.has(entry.path)) continue;
+      else if (walk.seen.has(entry.path)) continue;
+      else if (!walk.wants(name)) { if (entry.kind === "file") walk.passOver?.({ file, path: entry.path }); }
       else if (entry.kind !== "file") walk.refuse(file, "is not a regular file");
       else {
         walk.seen.add(entry.path);
@@ -90,9 +93,9 @@ export class Source {
 
 const SUBMODULE = "is in a Git submodule, which cannot be read at a commit: keep these files in this repository";
 
-/** Git's own folder, and what Emacs, macOS and merge tools leave behind with the extension of the real file. */
+/** Git's own folder, and what Emacs, VS Code, macOS and merge tools leave behind with the extension of the real file. */
 function isLitter(name: string): boolean {
-  return /^\.(git$|#|_)|[._](BACKUP|BASE|LOCAL|REMOTE)[._]\d{3,}\.\w+$/.test(name);
+  return /^\.(git$|history$|#|_)|[._](BACKUP|BASE|LOCAL|REMOTE)[._]\d{3,}\.\w+$/.test(name);
 }
 
 /** The one spelling of a path relative to DIR. DIR itself is "". */

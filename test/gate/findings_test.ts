@@ -92,6 +92,19 @@ for (const [code, [[files, usage], fields, [quietFiles, quietUsage]]] of Object.
   });
 }
 
+Deno.test("a limit that falls in a namespace which kubectl's snapshot lacks is not passed in silence", async () => {
+  const base = { ...pods, "allot.yaml": { createNamespaces: true } };
+  const warnings = async (count, ...items) => {
+    const { findings } = await judge(team({ budget: { pods: count } }), {
+      base,
+      usage: snapshot({}, namespace("b"), ...items),
+    });
+    return matching(findings, { code: "usage-unknown", namespace: "a", message: /the snapshot lacks it/ }).length;
+  };
+  const complete = { ...stamp("2027-01-10T00:00:00Z"), listed: ["namespaces"] };
+  assert.deepEqual([await warnings(9), await warnings(11), await warnings(9, complete)], [1, 0, 0]);
+});
+
 Deno.test("a budget finding shows its arithmetic, the line to change and the most that fits", async () => {
   const search =
     "apiVersion: allot.dev/v1alpha1\nkind: Tenant\nmetadata:\n  name: search\nspec:\n  parent: engineering\n  budget:\n    requests.cpu: 10\n";
@@ -257,6 +270,14 @@ Deno.test("a misspelt key does not pass for a device", async () => {
     "limit.nvidia.com/gpu": "requests.nvidia.com/gpu",
     "counts/pods": "count/pods",
     "requests/cpu": "requests.cpu",
+    "nvidia/gpu": "nvidia.com/gpu",
+    "requests.nvidia.com/GPUs": "nvidia.com/gpu",
+    "services/loadbalancers": "services.loadbalancers",
+    "apps/deployments": "count/deployments.apps",
+    "count/deployments.app": "count/deployments.apps",
+    "count/ingresses.extensions": "count/ingresses.networking.k8s.io",
+    "count/pvc": "count/persistentvolumeclaims",
+    "gold/requests.storage": "gold.storageclass.storage.k8s.io/requests.storage",
     "gold.storageclass.k8s.io/requests.storage": "gold.storageclass.storage.k8s.io/requests.storage",
   };
   for (const [key, right] of Object.entries(meant)) {
@@ -267,6 +288,13 @@ Deno.test("a misspelt key does not pass for a device", async () => {
       key,
     );
   }
-  const devices = { "nvidia.com/gpu": 1, "limit.io/x": 1, "devices.kubevirt.io/kvm": 1, "rdma/hca": 1 };
+  const devices = {
+    "nvidia.com/gpu": 1,
+    "limit.io/x": 1,
+    "devices.kubevirt.io/kvm": 1,
+    "rdma/hca": 1,
+    "nvidia.com/gpu.shared": 1,
+    "count/widgets.example.com": 1,
+  };
   assert.deepEqual(matching((await judge(team({ budget: devices }))).findings, { code: "unenforced-key" }), []);
 });

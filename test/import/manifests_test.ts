@@ -205,6 +205,29 @@ Deno.test("a file that may hold a quota and cannot be read is listed, and hides 
   assert.match(notes, /beside names no namespace, and is taken as b's/);
 });
 
+Deno.test("a failed dump or a misshapen quota in a folder is not carried over in silence", async () => {
+  const { apiVersion, kind, metadata, spec } = quota("a/slip", { pods: 1 });
+  const slips = {
+    "table.json": ["NAMESPACE   NAME   AGE\na   q   1d\n", /kubectl's table/],
+    "quotas.yaml": ["", /it is empty/],
+    "forbidden.json": ["Error from server (Forbidden): resourcequotas is forbidden: no\n", /from kubectl.*Forbidden/],
+    "after.yaml": [`${stream(namespace("a"))}error: You must be logged in to the server\n`, /from kubectl.*logged in/],
+    "lfs.yaml": ["version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 1\n", /Git LFS pointer/],
+    "q.yaml.txt": [stream({ apiVersion, kind, metadata, spec }), /is not read: rename/],
+    "group.yaml": [{ apiVersion: "core/v1", kind, metadata, spec }, /apiVersion must be v1/],
+    "kind.yaml": [{ apiVersion, metadata, spec }, /they have no kind/],
+    "cut.yaml": [stream({ apiVersion, kind, metadata }, { spec }), /a --- cuts them off/],
+    "beside.yaml": [{ apiVersion, kind, metadata, spec: { ...spec, secrets: 5 } }, /secrets of .* indentation/],
+    "outdented.yaml": [{ apiVersion, kind, metadata, ...spec }, /hard of .* indentation/],
+  };
+  const innocent = { "q.yaml": quota("a/q", { pods: 1 }), "values.yaml": "", "en.yaml": "title: Hi\nerror: Oops\n" };
+  for (const [file, [content, message]] of Object.entries(slips)) {
+    const { quotas, lost } = await imported({ ...innocent, [file]: content });
+    assertLines(lost, message);
+    assert.ok("a/q" in quotas, file);
+  }
+});
+
 Deno.test("import writes nothing unless it can write everything", async (t) => {
   const input = stream(namespace("a", { "example.com/team": "web" }), quota("a/q", { "pods": 1, "nvidia.com/gpu": 1 }));
   const cases: Record<string, [string[], string, number, RegExp]> = {

@@ -41,15 +41,6 @@ const PAST_A_LIMIT = {
     /aliases expand/,
   ],
   "keys": [() => tenants({ x: { budget: keys } }), /1002 different keys/],
-  "keys times namespaces": [
-    () => ({
-      "policies/p.yaml": JSON.stringify(document("Profile", "p", { budget: devices(900) })),
-      ...tenants({
-        x: { namespaces: numbered(20_000, (i) => ({ name: `n${i}`, profile: "p", budget: { pods: 1 } })) },
-      }),
-    }),
-    /90\d different keys over \d{4} or more tenants/,
-  ],
   "resources in defaults": [() => tenants({ x: { defaults: { limits: devices(101) } } }), /at most 100 resources/],
   "protected namespaces": [
     () => ({ "allot.yaml": { protectedNamespaces: numbered(1001, (i) => `*${i}*`) } }),
@@ -86,6 +77,13 @@ Deno.test("past a million findings, one error stands for them, whatever the sett
   const teams = Object.fromEntries(checks.map((name) => [name, { parent: "org" }]));
   const files = { ...tenants({ org: { checks }, ...teams }), "allot.yaml": { severity: { "check-inactive": "off" } } };
   only((await judge(files)).errors, { code: "invalid", message: /more than 1000000 findings, such as check-inactive/ });
+});
+
+Deno.test("the tree stops growing once its keys times its nodes pass the limit", async () => {
+  const profile = JSON.stringify(document("Profile", "p", { budget: devices(1000) }));
+  const files = tenants({ x: { namespaceProfile: "p", namespaces: numbered(50_000, (i) => `n${i}`) } });
+  const { errors } = await judge({ ...files, "policies/p.yaml": profile });
+  only(errors, { code: "invalid", message: /1000 different keys over 5001 or more tenants/ });
 });
 
 Deno.test("snapshots count together toward their limit", async () => {

@@ -96,9 +96,18 @@ const DECLARATIONS = {
       "#team.yaml#",
       "._team.yaml",
       "team_BASE_4182.yaml",
+      ".history/team_20270101093000.yaml",
+      "team~",
     ]
       .map((name) => [`tenants/${name}`, TENANT]),
   ),
+  "notes and other tools' policies beside them": {
+    "tenants/team.yaml": TENANT,
+    "tenants/OWNERS": "approvers: [payments]\n",
+    "tenants/notes.txt": "each file starts with apiVersion: allot.dev/v1alpha1\n",
+    "tenants/README.md": TENANT,
+    "policy/data.yaml": "allowed: [a]\n",
+  },
   "other groups' documents": {
     "tenants/team.yaml":
       `${TENANT}---\napiVersion: capsule.clastix.io/v1beta2\nkind: Tenant\nmetadata: {name: team}\nspec: {owners: []}\n`,
@@ -208,6 +217,18 @@ const NEAR_MISSES = {
   "two owners with a comma": ["spec:", "spec:\n  owners:\n    - ann, bo", 7, /give each an item/],
   "two owners with a space": ["spec:", 'spec:\n  owners: ["@ann @bo"]', 6, /give each an item/],
   "an owner indented too far": ["spec:", "spec:\n  owners:\n    - ann\n      - bo", 7, /"ann - bo" would be one/],
+  "a waiver's namespace inside its reason": [
+    "spec:",
+    "spec:\n  waivers:\n    - code: expired\n      reason: >\n        launch\n        namespace: a",
+    8,
+    /namespace is part of this text/,
+  ],
+  "a point between thousands": ["pods: 10", "pods: 10.000", 8, /would be 10, not 10000/],
+  "a comma between thousands": ["pods: 10", "pods: 10,000", 8, /write 10000$/],
+  "an abbreviated key": ["cpu: 1.50", "requests.mem: 1Gi", 7, /did you mean "requests.memory"/],
+  "two merge keys": ["pods: 10", "<<: {pods: 10}\n    <<: {pods: 12}", 9, /"<<" is given twice/],
+  "a line separator that ends a comment": ["    pods: 10", "    # more\u2028    pods: 10", 8, /U\+2028/],
+  "four dashes between documents": ["spec:", "----\nspec:", 5, /exactly three dashes/],
   "a comment as in JavaScript": ["spec:", "// ours\nspec:", 5, /starts no comment/],
   "a Git LFS pointer": [
     TENANT,
@@ -236,6 +257,15 @@ Deno.test("mistakes in the settings, and no tenants at all, are errors", async (
     [{ "allot.yaml": "sources: [tenants, tenents]\n" }, /tenents does not exist/],
     [{ "tenants/other.ymal": TENANT }, /other.ymal is not read/],
     [{ "tenants/other.yaml.txt": TENANT }, /other.yaml.txt is not read/],
+    [{ "tenants/other": TENANT }, /other is not read: rename/],
+    [{ "tenants/other.txt": TENANT }, /other.txt is not read/],
+    [{ "tenants/other,yaml": TENANT }, /other,yaml is not read/],
+    [{ "tenants/other.jsonc": JSON.stringify(parse(TENANT), null, 2) }, /other.jsonc is not read/],
+    [{ "tenant/other.yaml": TENANT }, /other.yaml is not read: move it to tenants/],
+    [{ "policy/deep/other.yaml": TENANT }, /other.yaml is not read: move it to policies/],
+    [{ "tenants/allot.yaml": "shards: 2\n" }, /one folder up/],
+    [{ "allot.yaml.txt": "shards: 2\n" }, /rename this file/],
+    [{ "allot.yaml": "output: ~/out\n" }, /~ stands for nothing/],
     [{ "allot.yml": "shards: 2\n" }, /rename this file/],
     [{ "tenants/team.yaml": "# nothing\n" }, /no Tenant is declared/],
   ];
@@ -259,6 +289,8 @@ const BAD_SNAPSHOTS = {
     /message from kubectl.*Forbidden/,
   ],
   "the server's refusal": ['{"kind":"Status","message":"Unauthorized"}', /refused the request/],
+  "two outputs on one line": ['{"kind":"List","items":[]}'.repeat(2), /:1:27: .*put a line break/],
+  "pasted with its prompt": [`$ kubectl get quota -A -o yaml\n${YAML_USAGE}`, /:1:1: .*shell's prompt/],
   "JSON cut short": [USAGE.slice(0, 300), /cut short/],
   "YAML cut short": [YAML_USAGE.slice(0, YAML_USAGE.lastIndexOf("  - apiVersion")), /cut short/],
   "YAML cut in its last line": [YAML_USAGE.slice(0, -3), /cut short/],
@@ -300,7 +332,7 @@ Deno.test("a document too long for the strict reader is read alike, and a key as
   only(errors, { code: "invalid", line: 11, column: 9, message: /start a new line before this key/ });
   const escaped = await judge({ "tenants/t.yaml": long.replace("pods: 10", 'pods: "1\\\n\n      0"') });
   only(escaped.errors, { code: "invalid", line: 8, column: 13, message: /readers disagree/ });
-  for (const slip of ["    pods: 10\n    pods: 11", "\tpods: 10", "    pods: {a: 1,000}"]) {
+  for (const slip of ["    pods: 10\n    pods: 11", "\tpods: 10", "    pods: {a: 1,000}", "    <<: {}\n    <<: {}"]) {
     const findingsOf = async (text) => (await judge({ "tenants/t.yaml": text.replace("    pods: 10", slip) })).errors;
     assert.deepEqual(await findingsOf(long), await findingsOf(TENANT));
   }
