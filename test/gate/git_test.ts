@@ -35,6 +35,14 @@ Deno.test("declarations are read from Git", async (t) => {
     await elsewhere.git("clone", "-q", "--bare", repo.path, "bare.git");
     assert.equal(podsOf(await elsewhere.allot(["render", `bare.git/${DIR}`, "--ref", "main"])), 2);
   });
+  await t.step("a URL whose default branch does not exist is told to name one", async () => {
+    await elsewhere.git("--git-dir=bare.git", "symbolic-ref", "HEAD", "refs/heads/gone");
+    const url = `file://${elsewhere.at("bare.git")}//${DIR}`;
+    const { code, stderr } = await allot(["render", url]);
+    assert.equal(code, 2);
+    assert.match(stderr, /has no default branch with a commit: name a branch with --ref/);
+    assert.equal(podsOf(await allot(["render", url, "--ref", "main"])), 2);
+  });
   await t.step("a shallow clone is told a command that works", async () => {
     await elsewhere.git("clone", "-q", "--depth=1", `file://${repo.path}`, "shallow");
     const check = () => allot(["check", DIR, "--base", "origin/old"], { cwd: elsewhere.at("shallow") });

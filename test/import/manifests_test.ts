@@ -206,7 +206,7 @@ Deno.test("a file that may hold a quota and cannot be read is listed, and hides 
 });
 
 Deno.test("a failed dump or a misshapen quota in a folder is not carried over in silence", async () => {
-  const { apiVersion, kind, metadata, spec } = quota("a/slip", { pods: 1 });
+  const { apiVersion, kind, metadata, spec } = quota("b/slip", { pods: 1 });
   const slips = {
     "table.json": ["NAMESPACE   NAME   AGE\na   q   1d\n", /kubectl's table/],
     "quotas.yaml": ["", /it is empty/],
