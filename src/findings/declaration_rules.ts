@@ -1,7 +1,7 @@
 /** Findings that need nothing but the values as they are written. */
 import type { Amount, Amounts, Deadline, Member, Profile, Waiver } from "../model/declared.ts";
 import { type Finding, finding, type FindingDetails } from "../model/finding.ts";
-import { canonicalKey, measureOf, resourceOf, scopeOf, whyUnenforced } from "../model/key.ts";
+import { canonicalKey, countsObjects, measureOf, resourceOf, scopeOf, whyUnenforced } from "../model/key.ts";
 import { formatDecimal, ONE, type Quantity } from "../model/quantity.ts";
 import { fitInScope, type Scope, scopeFor } from "../model/scope.ts";
 import type { Case } from "./case.ts";
@@ -68,6 +68,9 @@ export function whySuspicious(key: string, { value, text }: Quantity): string | 
   const measure = measureOf(key);
   if (measure === "cpu" && value >= MILLION) {
     return `${text} ${key} is ${value / ONE} cores\nCPU is counted in cores, or in thousandths with m: 2, 500m`;
+  }
+  if (/[MGTPE]i$/.test(text) && countsObjects(key)) {
+    return `${text} ${key} is ${value / ONE} objects\nthis key counts them: a size goes under memory or storage`;
   }
   if (measure !== "bytes" || value === 0n || value >= MILLION) return undefined;
   if (text.endsWith("m")) {

@@ -90,6 +90,11 @@ export const measureOf: (key: string) => Measure = memoize((key: string): Measur
   return bytes ? "bytes" : "count";
 });
 
+/** Whether a key counts objects. A device is counted too, but may stand for a byte of something. */
+export function countsObjects(key: string): boolean {
+  return measureOf(key) === "count" && !key.startsWith("requests.") && !key.startsWith("limits.");
+}
+
 const UNITS: Readonly<Record<Measure, bigint>> = { cpu: 1n, bytes: MEBI, count: ONE };
 
 /** The step in which spare capacity is handed out: 1m of CPU, 1Mi of bytes, 1 of anything else. */

@@ -164,6 +164,15 @@ Deno.test("every finding of a run is reported, whatever else is broken", async (
   ]);
 });
 
+Deno.test("a size where objects are counted is suspicious, but a large count or a device's size is not", async () => {
+  for (const key of ["pods", "count/jobs.batch", "gold.storageclass.storage.k8s.io/persistentvolumeclaims"]) {
+    const { errors } = await judge(team({ budget: { [key]: "100Gi" } }));
+    only(errors, { code: "suspicious-quantity", resource: key, message: /107374182400 objects/ });
+  }
+  const { errors } = await judge(team({ budget: { pods: "10M", "sgx.intel.com/epc": "512Mi" } }));
+  assert.deepEqual(errors, []);
+});
+
 Deno.test("usage is the maximum over a namespace's quotas of one scope", async () => {
   const quota = (name, used, spec = {}) => inA("ResourceQuota", name, { spec, status: { used } });
   const bestEffort = { scopeSelector: { matchExpressions: [{ scopeName: "BestEffort", operator: "Exists" }] } };
