@@ -93,9 +93,14 @@ export class Source {
 
 const SUBMODULE = "is in a Git submodule, which cannot be read at a commit: keep these files in this repository";
 
-/** Git's own folder, and what Emacs, VS Code, macOS and merge tools leave behind with the extension of the real file. */
+/** Git's own folder, and the hidden copies that VS Code, Emacs and macOS keep. */
+export function isHiddenLitter(name: string): boolean {
+  return /^\.(git$|history$|#|_)/.test(name);
+}
+
+/** That, and what merge tools leave behind with the extension of the real file. */
 function isLitter(name: string): boolean {
-  return /^\.(git$|history$|#|_)|[._](BACKUP|BASE|LOCAL|REMOTE)[._]\d{3,}\.\w+$/.test(name);
+  return isHiddenLitter(name) || /[._](BACKUP|BASE|LOCAL|REMOTE)[._]\d{3,}\.\w+$/.test(name);
 }
 
 /** The one spelling of a path relative to DIR. DIR itself is "". */
