@@ -9,13 +9,27 @@ import { program, testWith } from "./programs.ts";
 type Component = "etcd" | "kube-apiserver" | "kube-controller-manager";
 
 const COMPONENTS: readonly Component[] = ["etcd", "kube-apiserver", "kube-controller-manager"];
-const CONTROLLERS = "resourcequota,namespace,serviceaccount,garbagecollector,deployment,replicaset";
+const CONTROLLERS = ["resourcequota", "namespace", "serviceaccount", "garbagecollector", "deployment", "replicaset"];
+
+/** With these, every built-in kind of workload makes its pods and claims, and deleted claims go away. */
+export const WORKLOAD_CONTROLLERS: readonly string[] = [
+  "statefulset",
+  "daemonset",
+  "job",
+  "cronjob",
+  "replicationcontroller",
+  "ephemeral-volume",
+  "pvc-protection",
+  "endpoint",
+];
 
 export const CONTROL_PLANE_PROGRAMS: readonly string[] = [...COMPONENTS, "kubectl"];
 
 interface ControlPlaneOptions {
   /** Additional flags for kube-apiserver, by name. */
   readonly apiserver?: Readonly<Record<string, string>>;
+  /** Controllers to run besides the few that always do, such as `WORKLOAD_CONTROLLERS`. */
+  readonly controllers?: readonly string[];
 }
 
 interface KubectlResult {
@@ -75,7 +89,7 @@ export class ControlPlane implements AsyncDisposable {
         "kubeconfig": this.kubeconfig,
         "secure-port": "0",
         "leader-elect": "false",
-        "controllers": CONTROLLERS,
+        "controllers": [...CONTROLLERS, ...options.controllers ?? []].join(","),
         "kube-api-qps": "500",
         "kube-api-burst": "1000",
       },
