@@ -8,6 +8,10 @@
  *
  * @module
  */
+import { judgeFit } from "./fit/fit.ts";
+import { loadCluster } from "./fit/load.ts";
+import { readManifests } from "./fit/read_manifests.ts";
+import { type FitJson, fitJson } from "./reports/fit/json.ts";
 import { diffAll } from "./gate/drift/diff_fleet.ts";
 import type { Inputs, Review } from "./gate/inputs.ts";
 import { type AnyVerdict, isFleetVerdict, judgeAll } from "./gate/fleet/judge_fleet.ts";
@@ -21,7 +25,7 @@ import { type DiffJson, diffJson } from "./reports/drift/json.ts";
 import { type CheckJson, checkJson, type FindingJson, findingJson, type TreeJson, treeJson } from "./reports/json.ts";
 
 export { Failure } from "./failure.ts";
-export type { CheckJson as Verdict, DiffJson as Diff, FindingJson as Finding };
+export type { CheckJson as Verdict, DiffJson as Diff, FindingJson as Finding, FitJson as Fit };
 
 /** The flags that every command takes. An option that is absent takes its value from allot.yaml. */
 export interface Options {
@@ -106,6 +110,21 @@ function renderedOf(verdict: AnyVerdict, manifests: Manifests | undefined, shard
 /** Compares what the declarations render with what the snapshot shows, as `allot diff` does. */
 export async function diff(dir: string, options: Omit<Options, "base"> = {}): Promise<DiffJson> {
   return plain(diffJson(diffAll(await inputsOf(dir, { ...options, base: false }))));
+}
+
+export interface FitOptions extends Omit<Options, "base"> {
+  /** The declarations: a folder or a Git URL. Without it, `snapshot` alone serves. */
+  readonly dir?: string;
+  /** The namespace of the manifests that name none. */
+  readonly namespace?: string;
+}
+
+/** Says whether the manifests in these files and folders will run and roll out, as `allot fit` does. */
+export async function fit(files: readonly string[], options: FitOptions = {}): Promise<FitJson> {
+  const { dir, snapshot, ref, root, cluster, now, namespace } = options;
+  const manifests = await readManifests(files);
+  const facts = await loadCluster({ dir, snapshot, ref, root, cluster, now: now?.getTime() });
+  return plain(fitJson(judgeFit({ manifests, namespace, ...facts })));
 }
 
 function inputsOf(dir: string, options: Options, review?: Review): Promise<Inputs> {

@@ -40,6 +40,9 @@ const COMMANDS: Readonly<Record<string, Readonly<Record<string, Loader>>>> = {
     install: async () => (await import("./install.ts")).addInstall,
     watch: async () => (await import("./watch.ts")).addWatch,
   },
+  "Deploy under a quota:": {
+    fit: async () => (await import("./fit.ts")).addFit,
+  },
   "Set up your tools:": {
     schema: async () => (await import("./schema.ts")).addSchema,
     completion: async () => (await import("./completion.ts")).addCompletion,

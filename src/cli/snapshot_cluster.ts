@@ -6,7 +6,8 @@ import { evaluate } from "../gate/evaluation.ts";
 import type { Repository } from "../input/repository.ts";
 import type { ClusterTarget } from "../kube/kubeconfig.ts";
 import { canonicalKey, scopeOf, whyRefused } from "../model/key.ts";
-import { type ScopedResource, scopedResourceOf } from "../usage/charges/usage_counter.ts";
+import type { ScopedResource } from "../model/charge.ts";
+import { scopedResourceOf } from "../usage/charges/usage_counter.ts";
 import { takeSnapshot } from "../usage/take_snapshot.ts";
 import { stderr } from "./terminal.ts";
 

@@ -57,6 +57,16 @@ export async function loadUsage(
   return { usage, notes };
 }
 
+/** Reads snapshots for a run that has no declarations, and so no base. `-` is standard input. */
+export async function readSnapshotFiles(files: readonly string[]): Promise<Usage> {
+  const texts: SnapshotText[] = [];
+  for (const name of new Set(files)) {
+    const text = await (name === "-" ? readStream(Deno.stdin.readable, name) : fromDisk(name, name));
+    texts.push({ name: name === "-" ? "on standard input" : name, text });
+  }
+  return readSnapshots(texts);
+}
+
 function requireCluster({ stamps }: Usage, expected: string | undefined): void {
   const other = stamps.find(({ cluster = expected }) => cluster !== expected);
   if (expected === undefined || other === undefined) return;

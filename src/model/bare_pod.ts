@@ -1,7 +1,7 @@
 /** What a LimitRange does to a bare pod: a pod with one container that sets no resources. */
 import type { Amount, Defaults, DefaultsField } from "./declarations.ts";
 import { isInKubernetesDomain } from "./key.ts";
-import { type ContainerResources, containerResources } from "./limit_range.ts";
+import { type ContainerResources, containerResources, keepsRatio } from "./limit_range.ts";
 import type { Place } from "./place.ts";
 import { parseQuantity } from "./quantity.ts";
 
@@ -88,9 +88,7 @@ function* podBoundFaults(bound: DefaultsAmount, side: keyof BarePod, pod: BarePo
 function* ratioFaults(ratio: DefaultsAmount, pod: BarePod): Generator<BarePodFault> {
   const [request, limit] = [pod.requests[ratio.resource], pod.limits[ratio.resource]];
   if (limit === undefined || request === undefined) return yield missingDefault(ratio, "limits");
-  // The API server divides in floating point, so it refuses a few ratios that equal the maximum, such as 2.007. The
-  // quotient is not a number, or is infinite, if the request is 0, which the server refuses too.
-  if (Number(limit.value) / Number(request.value) * 1000 <= Number(ratio.value)) return;
+  if (keepsRatio(request.value, limit.value, ratio.value)) return;
   const reason = `${originOf("limits", limit)} and the default request is ${request.text}, ` +
     `which breaks the ${ratio.text} of defaults.${ratio.field}: raise the ${
       request.value > 0n ? "ratio or the " : ""

@@ -69,6 +69,14 @@ export function containerResources<Value>(entry: LimitFields<Value>): ContainerR
   return { limits, requests: { ...entry.min, ...limits, ...entry.defaultRequest } };
 }
 
+/**
+ * Whether a request and a limit keep a `maxLimitRequestRatio`. The API server divides in floating point, so it refuses a
+ * few ratios that equal the maximum, such as 2.007. It refuses a request or a limit of 0 too.
+ */
+export function keepsRatio(request: bigint, limit: bigint, ratio: bigint): boolean {
+  return limit > 0n && Number(limit) / Number(request) * 1000 <= Number(ratio);
+}
+
 /** The keys, such as `limits.cpu`, that a LimitRange's Container entry fills in. */
 export function keysFilledBy(entry: LimitFields): string[] {
   return Object.entries(containerResources(entry))

@@ -1,6 +1,8 @@
 /** What is known of a cluster at one moment, whether it comes from a snapshot or from the watcher's caches. */
 import type { Pruner } from "./gitops_metadata.ts";
+import type { Scope } from "./scope.ts";
 import type { Labels } from "./selector.ts";
+import type { Running } from "./workload.ts";
 
 export interface ObservedQuota {
   readonly name: string;
@@ -9,8 +11,7 @@ export interface ObservedQuota {
   /** `status.hard` as it was read. Admission enforces this, so a new quota limits nothing until it has one. */
   readonly enforced: Readonly<Record<string, unknown>>;
   readonly labels: Readonly<Record<string, unknown>>;
-  /** The signature of its scope. */
-  readonly scope: string;
+  readonly scope: Scope;
   /** Whether it has `spec.scopes`, which no edit can change. */
   readonly hasFixedScopes: boolean;
   /** False if the snapshot holds only its usage, so that an empty `hard` says nothing about its limits. */
@@ -51,10 +52,29 @@ export interface Machine {
   /** False when it is cordoned, not ready or not accepted. */
   readonly usable: boolean;
   readonly inUse: boolean;
+  /** A Node's taints, which keep pods off it. */
+  readonly taints?: readonly Taint[];
   /** Keyed by a Node's resource names, such as `cpu`. */
   readonly allocatable: ReadonlyMap<string, bigint>;
   /** A Server's `spec.hardware`. */
   readonly hardware?: Readonly<Record<string, unknown>>;
+}
+
+export interface Taint {
+  readonly key: string;
+  readonly value: string;
+  readonly effect: string;
+}
+
+/** What a cluster's classes add to the pods and claims that it admits. */
+export interface Classes {
+  /** Whether the snapshot has any class of that kind, or says that there is none. */
+  readonly listsStorageClasses: boolean;
+  readonly listsPriorityClasses: boolean;
+  readonly defaultStorageClass?: string;
+  readonly defaultPriorityClass?: string;
+  /** What each RuntimeClass adds to a pod, by the name of the class. */
+  readonly overheads: ReadonlyMap<string, Readonly<Record<string, string>>>;
 }
 
 /** What `allot snapshot` records about a snapshot. */
@@ -72,4 +92,10 @@ export interface Usage {
   readonly listsNamespaces: boolean;
   readonly machines: readonly Machine[];
   readonly stamps: readonly Stamp[];
+  readonly classes?: Classes;
+  /**
+   * What runs in a namespace, or undefined if the snapshot does not say. It is read on demand, because most runs never
+   * ask. Throws a Failure if that part of the snapshot is damaged.
+   */
+  readonly runningIn?: (namespace: string) => Running | undefined;
 }

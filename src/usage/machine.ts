@@ -1,7 +1,7 @@
 import { asLabels, asList, asMapping, asText, isMapping, type Mapping } from "../text/value.ts";
 import { Failure } from "../failure.ts";
 import { ONE, parseQuantity } from "../model/quantity.ts";
-import type { Machine } from "../model/usage.ts";
+import type { Machine, Taint } from "../model/usage.ts";
 
 /**
  * Snapshots contain no pods, so `allot snapshot` puts this annotation on each Node that runs a pod, other than a
@@ -38,8 +38,15 @@ export function machineOf(object: Mapping): Machine | undefined {
     architecture: asText(asMapping(status.nodeInfo).architecture) || labels["kubernetes.io/arch"],
     usable: spec.unschedulable !== true && ready?.status === "True",
     inUse: asLabels(metadata.annotations)[IN_USE_ANNOTATION] === "true",
+    taints: lastingTaints(spec),
     allocatable: allocatableOf(name, asMapping(status.allocatable)),
   };
+}
+
+/** Kubernetes sets and lifts the taints of its own domain as a node's health changes, so they are left out. */
+export function lastingTaints({ taints }: Mapping): Taint[] {
+  return asList(taints).map(asLabels).map(({ key = "", value = "", effect = "" }) => ({ key, value, effect }))
+    .filter(({ key }) => !key.startsWith("node.kubernetes.io/"));
 }
 
 function allocatableOf(node: string, written: Mapping): Map<string, bigint> {

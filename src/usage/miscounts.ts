@@ -4,9 +4,9 @@ import type { KubeObject } from "../kube/objects.ts";
 import { PODS } from "../kube/resources.ts";
 import { canonicalKey, formatAmount, isExtendedResource, whyUnenforced } from "../model/key.ts";
 import { asMapping } from "../text/value.ts";
-import { amountsOf } from "./charges/charge.ts";
+import { amountsOf, type ScopedResource } from "../model/charge.ts";
 import { apiResourceFor } from "./charges/quota_evaluators.ts";
-import type { ScopedResource, UsageCounter } from "./charges/usage_counter.ts";
+import type { UsageCounter } from "./charges/usage_counter.ts";
 import { scopeOfSpec } from "./observe.ts";
 
 /** One key of a quota's `status.used` that disagrees with the pods. */

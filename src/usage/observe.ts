@@ -10,6 +10,7 @@ import type { Labels } from "../model/selector.ts";
 import { parseTime } from "../model/time.ts";
 import type { Machine, ObservedLimitRange, ObservedQuota, Stamp, Usage } from "../model/usage.ts";
 import { machineOf } from "./machine.ts";
+import { ObservedWorkloads } from "./workloads/observed.ts";
 
 interface Namespace {
   readonly name: string;
@@ -36,6 +37,7 @@ export class Observer {
   readonly #namespaces = new Map<string, Namespace>();
   readonly #machines = new Map<string, Machine>();
   readonly #stamps: Stamp[] = [];
+  readonly #workloads = new ObservedWorkloads(this.#stamps);
   #listsNamespaces = false;
 
   get usage(): Usage {
@@ -44,6 +46,8 @@ export class Observer {
       listsNamespaces: this.#listsNamespaces,
       machines: [...this.#machines.values()],
       stamps: this.#stamps,
+      classes: this.#workloads.classes,
+      runningIn: (name) => this.#workloads.runningIn(name, this.#namespaces.get(name)?.limitRanges ?? []),
     };
   }
 
@@ -56,8 +60,9 @@ export class Observer {
     else if (kind === "Snapshot" && apiVersion === API_VERSION) this.#addStamp(object);
     else {
       const machine = machineOf(object);
-      if (machine === undefined) return false;
-      this.#machines.set(`${machine.source}/${machine.name}`, machine);
+      if (machine === undefined) this.#workloads.add(object);
+      else this.#machines.set(`${machine.source}/${machine.name}`, machine);
+      return machine !== undefined;
     }
     return true;
   }
@@ -93,7 +98,7 @@ export class Observer {
         hard: asMapping(spec.hard),
         enforced: asMapping(asMapping(object.status).hard),
         labels: asMapping(asMapping(object.metadata).labels),
-        scope: scope.signature,
+        scope,
         hasFixedScopes: asList(spec.scopes).length > 0,
         showsSpec: isMapping(spec.hard) || (isMapping(object.spec) && !hasUsageAlone(asMapping(object.status))),
       };

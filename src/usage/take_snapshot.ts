@@ -3,7 +3,7 @@ import pLimit from "p-limit";
 import { API_VERSION } from "../model/kinds.ts";
 import { byText } from "../model/order.ts";
 import { UNSCOPED, usageKey } from "../model/scope.ts";
-import type { ObservedNamespace } from "../model/usage.ts";
+import type { ObservedNamespace, Usage } from "../model/usage.ts";
 import { describeMiscounts, type Miscount, miscountsOf } from "./miscounts.ts";
 import { observe } from "./observe.ts";
 import { apiResourceFor, quotaEvaluatorFor } from "./charges/quota_evaluators.ts";
@@ -14,6 +14,8 @@ import { ClusterError, hasStatus } from "../kube/errors.ts";
 import { countObjects, list } from "../kube/list.ts";
 import { idOf, type KubeObject } from "../kube/objects.ts";
 import {
+  AUTOSCALERS,
+  DEPLOYMENTS,
   LIMIT_RANGES,
   nameOf,
   NAMESPACES,
@@ -24,8 +26,13 @@ import {
   SECRETS,
   SERVERS,
 } from "../kube/resources.ts";
-import { type NamespacedCharge, type ScopedResource, UsageCounter, usageItems } from "./charges/usage_counter.ts";
-import { markedInUse, trim } from "./trim.ts";
+import type { ScopedResource } from "../model/charge.ts";
+import { type NamespacedCharge, UsageCounter, usageItems } from "./charges/usage_counter.ts";
+import { markedInUse, trim, trimClass } from "./trim.ts";
+import { CLASS_RESOURCES } from "./workloads/classes.ts";
+import { POD_MAKERS } from "./workloads/controllers.ts";
+import { Inventory } from "./workloads/inventory.ts";
+import { workloadsItem } from "./workloads/item.ts";
 
 /**
  * Always computed, even if no declaration names them: the pull request that first names one is written after the
@@ -38,6 +45,8 @@ const COMMON_RESOURCES = [
   "services.loadbalancers",
   "services.nodeports",
 ];
+
+const CONTROLLERS = [...POD_MAKERS.filter((each) => each !== PODS), AUTOSCALERS];
 
 const MAX_CONCURRENT_LISTS = 8;
 
@@ -60,7 +69,11 @@ export async function takeSnapshot(client: Client, request: SnapshotRequest): Pr
   const nodes = await reader.objects(NODES);
   const sidero = await discover(client, SERVERS);
   const servers = sidero === undefined ? [] : await reader.objects(sidero);
-  const usage = await reader.usage([...observe([...namespaces, ...quotas]).namespaces.values()], quotas);
+  const classes: KubeObject[] = [];
+  for (const resource of CLASS_RESOURCES) classes.push(...await reader.objects(resource, trimClass));
+  const observed = observe([...namespaces, ...quotas, ...limitRanges, ...classes]);
+  await reader.controllers(observed);
+  const usage = await reader.usage([...observed.namespaces.values()], quotas);
   if (!reader.listed.has(NAMESPACES.plural) && !reader.listed.has(QUOTAS.plural)) {
     throw new ClusterError(
       "this user may list neither namespaces nor resourcequotas, so the snapshot would contain no usage",
@@ -69,7 +82,17 @@ export async function takeSnapshot(client: Client, request: SnapshotRequest): Pr
   const [listed, unlisted] = [[...reader.listed].sort(byText), [...reader.unlisted].sort(byText)];
   const stamp = { apiVersion: API_VERSION, kind: "Snapshot", time, cluster: request.cluster, listed, unlisted };
   const marked = nodes.map((node) => reader.nodesInUse.has(node.metadata.name) ? markedInUse(node) : node);
-  return [stamp, ...namespaces, ...quotas, ...limitRanges, ...marked, ...servers, ...usage];
+  return [
+    stamp,
+    ...namespaces,
+    ...quotas,
+    ...limitRanges,
+    ...marked,
+    ...servers,
+    ...classes,
+    ...usage,
+    ...reader.workloads(),
+  ];
 }
 
 /** Reads a cluster once, and records which resources it could and could not list. */
@@ -77,16 +100,40 @@ class ClusterReader {
   readonly listed = new Set<string>();
   readonly unlisted = new Set<string>();
   readonly nodesInUse = new Set<string | undefined>();
+  readonly #inventories = new Map<string, Inventory>();
 
   constructor(private readonly client: Client, private readonly request: SnapshotRequest) {}
 
-  async objects(resource: Resource): Promise<KubeObject[]> {
-    const transform = (object: KubeObject): KubeObject => trim(resource, object);
+  async objects(resource: Resource, trimmed: typeof trim = trim): Promise<KubeObject[]> {
+    const transform = (object: KubeObject): KubeObject => trimmed(resource, object);
     const objects = await this.#listOrMarkUnknown(
       nameOf(resource),
       async () => (await list(this.client, { resource, transform })).items,
     );
     return objects?.sort((a, b) => byText(idOf(a.metadata), idOf(b.metadata))) ?? [];
+  }
+
+  /** Starts an inventory of each namespace with its controllers. `usage` adds the pods and the other objects. */
+  async controllers({ namespaces, classes }: Usage): Promise<void> {
+    for (const { name, limitRanges } of namespaces.values()) {
+      this.#inventories.set(name, new Inventory({ limitRanges, classes }, Date.now()));
+    }
+    for (const resource of CONTROLLERS) {
+      const transform = (object: KubeObject): void => this.#addToInventory(resource, object);
+      const read = async (): Promise<unknown[]> => (await list(this.client, { resource, transform })).items;
+      await this.#listOrMarkUnknown(nameOf(resource), read);
+    }
+  }
+
+  /** Returns a Workloads item for each namespace, so that one with nothing in it differs from one that was not read. */
+  workloads(): object[] {
+    if (!this.listed.has(nameOf(DEPLOYMENTS))) return [];
+    return [...this.#inventories].sort(([a], [b]) => byText(a, b))
+      .map(([name, inventory]) => workloadsItem(name, inventory.running(this.listed.has(PODS.plural))));
+  }
+
+  #addToInventory({ apiVersion, kind }: Resource, object: KubeObject): void {
+    this.#inventories.get(object.metadata.namespace ?? "")?.add({ ...object, apiVersion, kind });
   }
 
   /** Returns Usage items for the resources that no quota reports, and for those that a quota reports too low. */
@@ -150,6 +197,8 @@ class ClusterReader {
     if (resource === undefined) return undefined;
     const transform = (object: KubeObject): NamespacedCharge => {
       if (resource === PODS) this.nodesInUse.add(nodeUsedBy(object as Pod));
+      // `controllers` has added these, with their specs.
+      if (!CONTROLLERS.some((each) => nameOf(each) === name)) this.#addToInventory(resource, object);
       return [object.metadata.namespace ?? "", charge(object)];
     };
     return (await list(this.client, { resource, metadataOnly, transform })).items;

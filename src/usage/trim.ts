@@ -1,6 +1,8 @@
 /** Reduces objects to the fields that allot reads. Fields that change on their own, such as heartbeats, are dropped. */
 import { asList, asMapping, defined, type Mapping } from "../text/value.ts";
-import { IN_USE_ANNOTATION } from "./machine.ts";
+import { IN_USE_ANNOTATION, lastingTaints } from "./machine.ts";
+import { DEFAULT_CLASS_ANNOTATIONS } from "./workloads/classes.ts";
+import type { Labels } from "../model/selector.ts";
 import type { KubeObject } from "../kube/objects.ts";
 import type { Resource } from "../kube/resources.ts";
 
@@ -22,7 +24,7 @@ export function trim({ apiVersion, kind }: Resource, { metadata, ...object }: Ku
 const TRIMMERS: Readonly<Record<string, (spec: Mapping, status: Mapping) => Pick<KubeObject, "spec" | "status">>> = {
   Namespace: (_, status) => ({ status: pick(status, "phase") }),
   Node: (spec, status) => ({
-    spec: pick(spec, "unschedulable"),
+    spec: { ...pick(spec, "unschedulable"), ...lastingTaints(spec).length > 0 && { taints: lastingTaints(spec) } },
     status: {
       ...pick(status, "allocatable"),
       conditions: asList(status.conditions).map(asMapping).filter(({ type }) => type === "Ready")
@@ -33,6 +35,14 @@ const TRIMMERS: Readonly<Record<string, (spec: Mapping, status: Mapping) => Pick
   // The rest of a Server's spec includes the password of its management controller (BMC).
   Server: (spec, status) => ({ spec: pick(spec, "accepted", "cordoned", "hardware"), status: pick(status, "inUse") }),
 };
+
+/** Trims a StorageClass, a PriorityClass or a RuntimeClass to what it adds to pods and claims. */
+export function trimClass({ apiVersion, kind }: Resource, object: KubeObject): KubeObject {
+  const { name, creationTimestamp, annotations = {} } = object.metadata;
+  const marks = pick(annotations, ...DEFAULT_CLASS_ANNOTATIONS) as Labels;
+  const metadata = Object.keys(marks).length > 0 ? { name, creationTimestamp, annotations: marks } : { name };
+  return { apiVersion, kind, metadata, ...pick({ ...object }, "value", "globalDefault", "overhead") };
+}
 
 /** Marks a trimmed Node as in use. */
 export function markedInUse(node: KubeObject): KubeObject {

@@ -1,11 +1,12 @@
-import type { Charge } from "../usage/charges/charge.ts";
+import type { Charge } from "../model/charge.ts";
 import { apiResourceFor, quotaEvaluatorFor } from "../usage/charges/quota_evaluators.ts";
 import { nodeUsedBy, type Pod } from "../usage/charges/pod.ts";
 import { list } from "../kube/list.ts";
 import type { Informer } from "../kube/informer.ts";
 import type { KubeObject } from "../kube/objects.ts";
 import { PODS, SECRETS } from "../kube/resources.ts";
-import { type ScopedResource, UsageCounter, type UsageSum } from "../usage/charges/usage_counter.ts";
+import type { ScopedResource } from "../model/charge.ts";
+import { UsageCounter, type UsageSum } from "../usage/charges/usage_counter.ts";
 import { resourceOf } from "../model/key.ts";
 import type { InformerSet } from "./informer_set.ts";
 

@@ -1,7 +1,7 @@
 /** Runs bursts in which many clients create pods in one pool at once, and measures the Pods that exist afterwards. */
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
-import { amountsOf } from "../../src/usage/charges/charge.ts";
+import { amountsOf } from "../../src/model/charge.ts";
 import { Informer } from "../../src/kube/informer.ts";
 import { PODS, QUOTAS } from "../../src/kube/resources.ts";
 import { tenant } from "../model/leases/trees.ts";

@@ -25,8 +25,8 @@ export function quotaDifferences(spec: Mapping, live: ObservedQuota): Difference
   const hard = asMapping(spec.hard);
   const differences = valueDifferences(hard, withRenderedKeys(live.hard, hard));
   const { signature } = scopeOfSpec(spec);
-  if (signature === live.scope) return differences;
-  const scope = { resource: SCOPE, rendered: signature || undefined, live: live.scope || undefined };
+  if (signature === live.scope.signature) return differences;
+  const scope = { resource: SCOPE, rendered: signature || undefined, live: live.scope.signature || undefined };
   return [{ kind: "changed", ...scope }, ...differences];
 }
 

@@ -139,7 +139,7 @@ export function* shadowedQuota({ ledger: { accounts, tree, usage }, comparison }
 
 /** What a quota in the cluster sets for an account's key, in each spelling that it has. */
 export function liveLimitsOf(quota: ObservedQuota, { key, tree }: Account): Quantity[] {
-  if (quota.scope !== scopeFor(key, tree.declarations.scopes).signature) return [];
+  if (quota.scope.signature !== scopeFor(key, tree.declarations.scopes).signature) return [];
   return Object.entries(quota.hard)
     .filter(([name]) => canonicalKey(name) === resourceOf(key) && !isExtendedResource(name))
     .map(([, written]) => parseQuantity(asText(written) ?? ""))

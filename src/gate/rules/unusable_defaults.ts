@@ -8,7 +8,7 @@ import { isUnder } from "../../model/limit.ts";
 import { memoize } from "../../model/memoize.ts";
 import { scopeFor } from "../../model/scope.ts";
 import { type Node, subjectOf } from "../../model/tree.ts";
-import { type Charge, isInScope } from "../../usage/charges/charge.ts";
+import { type Charge, isInScope } from "../../model/charge.ts";
 import { chargePod } from "../../usage/charges/pod.ts";
 import type { Comparison } from "../change/comparison.ts";
 import type { RuleContext } from "../rule_context.ts";

@@ -15,7 +15,7 @@ export interface Transition extends RuleContext {
 export function quotasInForce({ key, tree, usage }: Account, namespace: string): ObservedQuota[] {
   const { signature } = scopeFor(key, tree.declarations.scopes);
   return (usage?.namespaces.get(namespace)?.quotas ?? []).filter(({ scope, enforced }) =>
-    scope === signature && Object.keys(enforced).some((name) => canonicalKey(name) === resourceOf(key))
+    scope.signature === signature && Object.keys(enforced).some((name) => canonicalKey(name) === resourceOf(key))
   );
 }
 

@@ -23,7 +23,7 @@ export function validate(subject: Kind | "Settings", value: unknown, place: Plac
   const root = { value: copyOf(value) };
   const errors = new Map<string, Finding>();
   for (const error of validator.errors ?? []) {
-    const violation = describe(error, schema, value);
+    const violation = violationOf(error, schema, value);
     const { path, keyword } = violation;
     if (!isIgnorable(violation)) {
       if (errors.size >= MAX_ERRORS) break;
@@ -37,7 +37,12 @@ export function validate(subject: Kind | "Settings", value: unknown, place: Plac
   return errors.size >= MAX_ERRORS ? undefined : root.value;
 }
 
-function describe({ instancePath, keyword, params }: ErrorObject, root: Schema, document: unknown): Violation {
+/** Turns one of ajv's errors into the path, the value and the schema that it is about. */
+export function violationOf(
+  { instancePath, keyword, params }: ErrorObject,
+  root: Schema,
+  document: unknown,
+): Violation {
   const names = instancePath.split("/").slice(1).map((name) => name.replaceAll("~1", "/").replaceAll("~0", "~"));
   const field: string | undefined = params.additionalProperty ?? params.missingProperty;
   const path: Step[] = [];

@@ -2,7 +2,7 @@ import type { V1Container, V1PodAffinityTerm, V1PodSpec, V1PodStatus } from "@ku
 import { canonicalKey, isStandardResource } from "../../model/key.ts";
 import { ONE } from "../../model/quantity.ts";
 import type { KubeObject } from "../../kube/objects.ts";
-import { amountsOf, type Charge, greatestOf, type ResourceAmounts, sumOf } from "./charge.ts";
+import { amountsOf, type Charge, greatestOf, type ResourceAmounts, sumOf } from "../../model/charge.ts";
 
 export type Pod = KubeObject<V1PodSpec, V1PodStatus>;
 
@@ -14,8 +14,8 @@ export function chargePod(pod: Pod): Charge {
   const scopeValues = scopeValuesOf(pod);
   if (isFinished(pod)) return { amounts, scopeValues };
   amounts.set("pods", ONE);
-  for (const [name, value] of total(pod, "requests")) amounts.set(canonicalKey(name), value);
-  for (const [name, value] of total(pod, "limits")) {
+  for (const [name, value] of podTotal(pod, "requests")) amounts.set(canonicalKey(name), value);
+  for (const [name, value] of podTotal(pod, "limits")) {
     if (isStandardResource(`limits.${name}`)) amounts.set(`limits.${name}`, value);
   }
   // Kubernetes stops charging a deleted pod one grace period after its deletionTimestamp, even if it is stuck on a lost
@@ -34,7 +34,7 @@ export function nodeUsedBy(pod: Pod): string | undefined {
   return isFinished(pod) || owner === "DaemonSet" || owner === "Node" ? undefined : pod.spec?.nodeName;
 }
 
-function isFinished({ status }: Pod): boolean {
+export function isFinished({ status }: Pod): boolean {
   return status?.phase === "Succeeded" || status?.phase === "Failed";
 }
 
@@ -42,7 +42,7 @@ function isFinished({ status }: Pod): boolean {
  * Returns the pod's peak requests or limits. Init containers run one at a time, together with the sidecars started
  * before them.
  */
-function total(pod: Pod, field: ResourceField): ResourceAmounts {
+export function podTotal(pod: Pod, field: ResourceField): ResourceAmounts {
   const { containers = [], initContainers = [], resources, overhead } = pod.spec ?? {};
   let sidecars: ResourceAmounts = new Map();
   let starting: ResourceAmounts = new Map();
@@ -89,7 +89,7 @@ function scopeValuesOf(pod: Pod): Charge["scopeValues"] {
 /** A pod template has no `status.qosClass`, so the class is then derived from the resources. */
 function isBestEffort(pod: Pod): boolean {
   if (pod.status?.qosClass !== undefined) return pod.status.qosClass === "BestEffort";
-  const totals = [total(pod, "requests"), total(pod, "limits")];
+  const totals = [podTotal(pod, "requests"), podTotal(pod, "limits")];
   return !totals.some((amounts) => amounts.get("cpu") || amounts.get("memory"));
 }
 

@@ -8,7 +8,7 @@ import { DEVICE_CLASS, STORAGE_CLASS } from "../../model/key.ts";
 import { ONE } from "../../model/quantity.ts";
 import type { KubeObject } from "../../kube/objects.ts";
 import { PODS, type Resource, SERVICES, VOLUME_CLAIMS } from "../../kube/resources.ts";
-import { amountsOf, type Charge, greatestOf, type ResourceAmounts, sumOf } from "./charge.ts";
+import { amountsOf, type Charge, greatestOf, type ResourceAmounts, sumOf } from "../../model/charge.ts";
 import { chargePod } from "./pod.ts";
 
 /**

@@ -1,16 +1,10 @@
 import { API_VERSION } from "../../model/kinds.ts";
 import { formatAmount, resourceOf } from "../../model/key.ts";
 import { max } from "../../model/limit.ts";
-import { type Scope, scopeFor, usageKey } from "../../model/scope.ts";
+import { scopeFor, usageKey } from "../../model/scope.ts";
 import type { Tree } from "../../model/tree.ts";
-import { amountIn, type Charge } from "./charge.ts";
+import { amountIn, type Charge, type ScopedResource } from "../../model/charge.ts";
 import type { KubeObject } from "../../kube/objects.ts";
-
-/** A quota resource together with a quota scope. */
-export interface ScopedResource {
-  readonly resource: string;
-  readonly scope: Scope;
-}
 
 export function scopedResourceOf(tree: Tree, key: string): ScopedResource {
   return { resource: resourceOf(key), scope: scopeFor(key, tree.declarations.scopes) };

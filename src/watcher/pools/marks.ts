@@ -9,7 +9,7 @@ import { TENANTS } from "../../kube/resources.ts";
 import type { Loan } from "../../model/leases/handover.ts";
 import { POOL_SUFFIX } from "../../model/names.ts";
 import { toScope } from "../../model/scope.ts";
-import { amountsOf } from "../../usage/charges/charge.ts";
+import { amountsOf } from "../../model/charge.ts";
 
 const POOL_LABEL = "allot.dev/pool";
 /** Rendered quotas have this label too. */

@@ -2,7 +2,7 @@
 import type { Quantities, Quota } from "../../kube/objects.ts";
 import { formatAmount, resourceOf } from "../../model/key.ts";
 import { type AmountsByKey, type QuotaState, sameAmounts } from "../../model/leases/borrower.ts";
-import { amountsOf } from "../../usage/charges/charge.ts";
+import { amountsOf } from "../../model/charge.ts";
 import { CLAIM_ANNOTATION, SEALED_ANNOTATION } from "./marks.ts";
 
 /** `scope` is the name of the quota's QuotaScope, if it has one. */

@@ -3,7 +3,7 @@
  * condition.
  */
 import type { V1Container, V1ReplicaSetSpec, V1ReplicaSetStatus } from "@kubernetes/client-node";
-import type { Charge } from "../../usage/charges/charge.ts";
+import type { Charge } from "../../model/charge.ts";
 import { chargePod } from "../../usage/charges/pod.ts";
 import type { KubeObject, Quantities } from "../../kube/objects.ts";
 import { REPLICA_SETS } from "../../kube/resources.ts";

@@ -1,4 +1,4 @@
-import { amountIn, type Charge, greatestOf } from "../../usage/charges/charge.ts";
+import { amountIn, type Charge, greatestOf } from "../../model/charge.ts";
 import { apiResourceFor } from "../../usage/charges/quota_evaluators.ts";
 import type { Informer } from "../../kube/informer.ts";
 import type { Quantities } from "../../kube/objects.ts";

@@ -1,4 +1,4 @@
-import { amountsOf } from "../../usage/charges/charge.ts";
+import { amountsOf } from "../../model/charge.ts";
 import type { Quota } from "../../kube/objects.ts";
 import { canonicalKey, resourceOf } from "../../model/key.ts";
 import { POOL_SUFFIX } from "../../model/names.ts";

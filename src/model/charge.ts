@@ -1,5 +1,5 @@
-import { parseQuantity } from "../../model/quantity.ts";
-import type { Scope, ScopeRequirement } from "../../model/scope.ts";
+import { parseQuantity } from "./quantity.ts";
+import type { Scope, ScopeRequirement } from "./scope.ts";
 
 /** An amount for each quota resource, in thousandths. */
 export type ResourceAmounts = ReadonlyMap<string, bigint>;
@@ -15,6 +15,27 @@ export interface Charge {
   readonly scopeValues?: Readonly<Record<string, readonly string[]>>;
   /** From this time on, in milliseconds since the epoch, only `count/` keys are charged. */
   readonly endsAt?: number;
+}
+
+/** A quota resource together with a quota scope. */
+export interface ScopedResource {
+  readonly resource: string;
+  readonly scope: Scope;
+}
+
+/** A number of equal things, each of which is charged as one or more objects: a pod and its claims, for example. */
+export interface Batch {
+  readonly count: number;
+  readonly charges: readonly Charge[];
+}
+
+/** Returns what the batches add to one resource of a quota. */
+export function totalOf(batches: readonly Batch[], { resource, scope }: ScopedResource): bigint {
+  let total = 0n;
+  for (const { count, charges } of batches) {
+    for (const charge of charges) total += BigInt(count) * amountIn(charge, resource, scope, 0);
+  }
+  return total;
 }
 
 /** Returns what the charge adds to one resource of a quota that has this scope. */

@@ -1,0 +1,66 @@
+import { Failure } from "../failure.ts";
+import type { KubeObject } from "../kube/objects.ts";
+import { Place } from "../model/place.ts";
+import { DocumentSlice } from "../text/document_slice.ts";
+import { readDocuments } from "../text/read_documents.ts";
+import { isMapping } from "../text/value.ts";
+import { listOf } from "../text/wording.ts";
+import { whyInvalid } from "./validate.ts";
+
+export interface ManifestText {
+  /** The name to use in messages. */
+  readonly name: string;
+  readonly text: string;
+}
+
+/** One object of the input. Every field that allot reads has been validated. */
+export interface Manifest {
+  readonly object: KubeObject & { readonly apiVersion: string; readonly kind: string };
+  readonly place: Place;
+}
+
+/**
+ * A Go template where a value or a line should start. One in quotes or in a block of text is left alone, because
+ * alerting rules and ConfigMaps hold such text on purpose.
+ */
+const TEMPLATE = /^[ \t]*(?:- +)?(?:[\w./-]+: +)?\{\{/m;
+
+/** Throws a Failure, with its place, for the first document that is not a valid object. */
+export function parseManifests(texts: readonly ManifestText[]): Manifest[] {
+  const manifests = texts.flatMap(manifestsIn);
+  if (manifests.length > 0) return manifests;
+  const hint = "if a command such as helm template should have printed them, look at its errors";
+  throw new Failure(`there are no manifests in ${listOf(texts.map(({ name }) => name))}\n${hint}`);
+}
+
+function manifestsIn({ name, text }: ManifestText): Manifest[] {
+  const fail = (place: Place, message: string): never => {
+    const offset = text.search(TEMPLATE);
+    if (offset < 0) throw new Failure(`${place}: ${message}`);
+    const template = Place.inFile(name, new DocumentSlice(name, text).positionOf(text.indexOf("{{", offset)));
+    const cause =
+      "this is a template that has not been rendered\npipe the result in: helm template CHART | allot fit -";
+    // A block of text may hold a template too, so the template is blamed only if it is the likely cause.
+    const isCause = (place.position?.line ?? 0) <= template.position!.line + 1 ||
+      /\{\{-? *(\.|include |if )/.test(text);
+    throw new Failure(isCause ? `${template}: ${cause}` : `${place}: ${message}`);
+  };
+  const { documents, problems: [problem] } = readDocuments(name, text, "objects");
+  if (problem !== undefined) fail(problem.place!, problem.message);
+  return documents.map(({ value, place }) => {
+    const object = withoutNulls(value);
+    const invalid = whyInvalid(object, place);
+    if (invalid !== undefined) fail(invalid.place, invalid.message);
+    const { metadata } = object as Manifest["object"] & { metadata: { generateName?: string } };
+    const named = { ...metadata, name: metadata.name ?? `${metadata.generateName}*` };
+    return { object: { ...object as Manifest["object"], metadata: named }, place };
+  });
+}
+
+/** To the API server an empty field is an absent one. Helm charts leave many. */
+function withoutNulls(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(withoutNulls);
+  if (!isMapping(value)) return value;
+  const entries = Object.entries(value).filter(([, each]) => each !== null);
+  return Object.fromEntries(entries.map(([key, each]) => [key, withoutNulls(each)]));
+}

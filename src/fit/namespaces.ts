@@ -1,0 +1,35 @@
+import { Failure } from "../failure.ts";
+import { groupOf } from "../model/names.ts";
+import { objectId } from "../model/workload.ts";
+import { controllerOf } from "../usage/workloads/controllers.ts";
+import { type Gap, unknownKind } from "./gaps.ts";
+import { isClusterWide, makesNoPods } from "./kinds.ts";
+import type { Manifest } from "./manifest.ts";
+
+interface Placed {
+  /** The manifests of each namespace, in the order of the input. Each has its `metadata.namespace`. */
+  readonly namespaces: ReadonlyMap<string, readonly Manifest[]>;
+  readonly gaps: readonly Gap[];
+  readonly notes: readonly string[];
+}
+
+/** `fallback` is for the manifests that name no namespace. Throws a Failure if one needs it and there is none. */
+export function byNamespace(manifests: readonly Manifest[], fallback: string | undefined): Placed {
+  const [placed, gaps, notes] = [new Map<string, Manifest>(), [] as Gap[], [] as string[]];
+  for (const manifest of manifests.filter(({ object }) => !isClusterWide(object))) {
+    const { object, place } = manifest;
+    const { name, annotations } = object.metadata;
+    const [title, namespace] = [objectId({ kind: object.kind, name }), object.metadata.namespace || fallback];
+    if (/^test(-success|-failure)?$/.test(String(annotations?.["helm.sh/hook"]))) {
+      notes.push(`${title} is left out, because only helm test creates it.`);
+    } else if (namespace !== undefined) {
+      // Each object with a generateName is a new one.
+      const id = [namespace, groupOf(object.apiVersion), title, name.endsWith("*") && placed.size].join(" ");
+      if (placed.has(id)) notes.push(`${title} is in the manifests twice. The later one counts, at ${place}.`);
+      placed.set(id, { place, object: { ...object, metadata: { ...object.metadata, namespace } } });
+    } else if (makesNoPods(object) || controllerOf(object) !== undefined) {
+      throw new Failure(`${place}: ${title} has no metadata.namespace: give --namespace`);
+    } else gaps.push(unknownKind(manifest));
+  }
+  return { namespaces: Map.groupBy(placed.values(), ({ object }) => object.metadata.namespace!), gaps, notes };
+}

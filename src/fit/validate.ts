@@ -1,0 +1,40 @@
+import { Ajv, type ValidateFunction } from "ajv";
+import { schemaErrorMessage } from "../input/schema/error_messages.ts";
+import type { Schema } from "../input/schema/schema.ts";
+import { violationOf } from "../input/schema/validate.ts";
+import { memoize } from "../model/memoize.ts";
+import { groupOf } from "../model/names.ts";
+import type { Place } from "../model/place.ts";
+import { parseQuantity } from "../model/quantity.ts";
+import { asMapping, asText, isMapping } from "../text/value.ts";
+import { objectSchema, SPECS } from "./schema.ts";
+
+const ajv = new Ajv({ strict: false, messages: false, meta: false, validateSchema: false, code: { optimize: false } })
+  .addKeyword({
+    keyword: "quantity",
+    type: ["string", "number"],
+    validate: (_: true, value: string | number) => typeof parseQuantity(String(value)) !== "string",
+  });
+
+/** Only the kinds that the input has are compiled. "" stands for any kind whose spec is not read. */
+const validatorFor = memoize((groupKind: string): ValidateFunction => ajv.compile(objectSchema(SPECS[groupKind])));
+
+/** The first reason why allot cannot tell what the object is charged. */
+export function whyInvalid(value: unknown, place: Place): { place: Place; message: string } | undefined {
+  if (!isMapping(value) || (value.kind === undefined && value.apiVersion === undefined)) {
+    return { place, message: "this is not a Kubernetes object: it has no apiVersion and no kind" };
+  }
+  const groupKind = `${groupOf(asText(value.apiVersion) ?? "")}/${asText(value.kind)}`;
+  const validator = validatorFor(Object.hasOwn(SPECS, groupKind) ? groupKind : "");
+  if (validator(value) as boolean) {
+    const { name, generateName } = asMapping(value.metadata);
+    return name ?? generateName
+      ? undefined
+      : { place: place.at("metadata"), message: "metadata.name is missing: add it" };
+  }
+  const violation = violationOf(validator.errors![0]!, validator.schema as Schema, value);
+  const at = violation.path.reduce((parent: Place, step) => parent.at(step), place);
+  return violation.keyword === "quantity"
+    ? { place: at, message: parseQuantity(String(violation.value)) as string }
+    : { place: violation.keyword === "additionalProperties" ? at.key : at, message: schemaErrorMessage(violation) };
+}
