@@ -8,10 +8,8 @@
  *
  * @module
  */
-import { judgeFit } from "./fit/fit.ts";
-import { loadCluster } from "./fit/load.ts";
-import { readManifests } from "./fit/read_manifests.ts";
-import { type FitJson, fitJson } from "./reports/fit/json.ts";
+import type { ManifestText } from "./fit/manifest.ts";
+import type { FitJson } from "./reports/fit/json.ts";
 import { diffAll } from "./gate/drift/diff_fleet.ts";
 import type { Inputs, Review } from "./gate/inputs.ts";
 import { type AnyVerdict, isFleetVerdict, judgeAll } from "./gate/fleet/judge_fleet.ts";
@@ -117,14 +115,18 @@ export interface FitOptions extends Omit<Options, "base"> {
   readonly dir?: string;
   /** The namespace of the manifests that name none. */
   readonly namespace?: string;
+  /** Anything that could not be counted makes `ok` false. */
+  readonly strict?: boolean;
 }
 
-/** Says whether the manifests in these files and folders will run and roll out, as `allot fit` does. */
-export async function fit(files: readonly string[], options: FitOptions = {}): Promise<FitJson> {
-  const { dir, snapshot, ref, root, cluster, now, namespace } = options;
-  const manifests = await readManifests(files);
-  const facts = await loadCluster({ dir, snapshot, ref, root, cluster, now: now?.getTime() });
-  return plain(fitJson(judgeFit({ manifests, namespace, ...facts })));
+/**
+ * Says whether manifests will run and roll out, as `allot fit` does. Each source is the path of a file or a folder, or
+ * the manifests' `text` with a `name` for messages.
+ */
+export async function fit(sources: readonly (string | ManifestText)[], options: FitOptions = {}): Promise<FitJson> {
+  // Loaded on demand, so that the other functions do not wait for it.
+  const [{ runFit }, { fitJson }] = await Promise.all([import("./fit/run.ts"), import("./reports/fit/json.ts")]);
+  return plain(fitJson(await runFit(sources, { ...options, now: options.now?.getTime() })));
 }
 
 function inputsOf(dir: string, options: Options, review?: Review): Promise<Inputs> {

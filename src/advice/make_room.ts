@@ -18,6 +18,8 @@ interface Fix {
   readonly advice: string;
   /** Empty if none was found. */
   readonly edits: readonly AmountEdit[];
+  /** What was in the way of making room for all of it, if that was more than a lack of room. */
+  readonly obstacle?: string;
 }
 
 /** Why the gate refuses some edits. `reason` is absent if they merely leave their error in place. */
@@ -28,10 +30,14 @@ interface Objection {
 /**
  * Fixes budget errors. The arithmetic alone usually finds the right edits, so they are planned together and judged
  * once. If the gate objects, for example because of a Check, each candidate is judged by itself from then on.
+ * The errors in `tolerated` are left as they are.
  */
-export function makeRoom(start: DryRun): Advice {
-  const suggestions: Suggestion[] = [];
-  const tried = new Set<string>();
+export function makeRoom(
+  start: DryRun,
+  tolerated: readonly Finding[] = [],
+): Advice & { readonly obstacles: readonly string[] } {
+  const [suggestions, obstacles]: [Suggestion[], string[]] = [[], []];
+  const tried = new Set(tolerated.map(limitOf));
   let [result, judgedNodes, plansTogether, trials] = [start, 0, true, new TrialCounter()];
   while (suggestions.length < MAX_REALLOCATIONS && judgedNodes < MAX_JUDGED_NODES && !trials.isSpent) {
     const from = result;
@@ -53,7 +59,7 @@ export function makeRoom(start: DryRun): Advice {
       [plansTogether, trials] = [false, new TrialCounter()];
       continue;
     }
-    for (const [i, { error, advice, edits }] of fixes.entries()) {
+    for (const [i, { error, advice, edits, obstacle }] of fixes.entries()) {
       const { tenant, namespace, resource } = error;
       const earlier = fixes.slice(0, i).flatMap((fix) => fix.edits);
       const message = `${headlineOf(error)}\n${advice}`;
@@ -66,9 +72,10 @@ export function makeRoom(start: DryRun): Advice {
         edits: edits.map((edit) => editJson(edit, earlier)),
       });
       tried.add(limitOf(error));
+      if (obstacle !== undefined) obstacles.push(obstacle);
     }
   }
-  return { suggestions, result };
+  return { suggestions, result, obstacles };
 }
 
 /** Two errors about one limit get one suggestion. */
@@ -125,6 +132,7 @@ function findFix(
   tryFix: (fix: Fix) => Objection | undefined,
 ): Fix {
   let obstacle: string | undefined;
+  let toWhole: string | undefined;
   let adviceOnGrant: string | undefined;
   for (const { edits, revertsPart } of new ReallocationSearch(from.verdict, error, account, trials).candidates()) {
     // If a grant would make room for the whole change, that is better than undoing a part of it.
@@ -137,14 +145,15 @@ function findFix(
       : "this makes room:";
     const reason = edits.map((edit) => whyNotEditable(from, edit)).find(Boolean);
     const objection = reason === undefined ? tryFix({ error, advice, edits }) : { reason };
-    if (objection === undefined) return { error, advice, edits };
+    if (objection === undefined) return { error, advice, edits, obstacle: revertsPart ? toWhole : undefined };
     obstacle ??= objection.reason;
+    if (!revertsPart) toWhole = obstacle;
   }
   const outcome = trials.isSpent
     ? "the search reached its limit before it found room"
     : "no reallocation within the root's limit makes room for it";
   const advice = adviceOnGrant ?? outcome + because(obstacle);
-  return { error, advice, edits: [] };
+  return { error, advice, edits: [], obstacle: adviceOnGrant ?? toWhole };
 }
 
 function because(obstacle: string | undefined): string {

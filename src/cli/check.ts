@@ -1,4 +1,5 @@
 import { loadAll } from "../load.ts";
+import { editFlagsFor } from "../advice/edit_flags.ts";
 import { openWorkspace } from "../input/open_workspace.ts";
 import { checkText } from "../reports/text.ts";
 import { checkJson, jsonText } from "../reports/json.ts";
@@ -7,15 +8,7 @@ import { codeQuality, githubAnnotations, sarif } from "../reports/annotations.ts
 import type { Command } from "commander";
 import type { Review } from "../gate/inputs.ts";
 import { type AnyVerdict, judgeAll } from "../gate/fleet/judge_fleet.ts";
-import {
-  editFlagsFor,
-  examples,
-  formatOption,
-  type ReadFlags,
-  repeated,
-  verdictOption,
-  withDeclarationOptions,
-} from "./options.ts";
+import { examples, formatOption, type ReadFlags, repeated, verdictOption, withDeclarationOptions } from "./options.ts";
 import { EXIT, stdout } from "./terminal.ts";
 
 interface CheckFlags extends ReadFlags {

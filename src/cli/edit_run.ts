@@ -1,4 +1,5 @@
 import { assessEdit, asUnwritten } from "../advice/assess_edit.ts";
+import { editFlagsFor } from "../advice/edit_flags.ts";
 import type { DryRun, EditedFile } from "../advice/dry_run.ts";
 import { saveFiles, updateOutput } from "../advice/save.ts";
 import type { Outcome } from "../advice/verbs/target.ts";
@@ -10,7 +11,7 @@ import { loadAll } from "../load.ts";
 import { isError } from "../model/finding.ts";
 import { editText } from "../reports/edit_text.ts";
 import { countOf, printable } from "../text/wording.ts";
-import { editFlagsFor, type ReadFlags } from "./options.ts";
+import type { ReadFlags } from "./options.ts";
 import { EXIT, stdout } from "./terminal.ts";
 
 export interface EditFlags extends ReadFlags {

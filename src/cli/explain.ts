@@ -1,4 +1,5 @@
 import { eachCluster } from "../gate/fleet/each_cluster.ts";
+import { editFlagsFor } from "../advice/edit_flags.ts";
 import { judgeAll } from "../gate/fleet/judge_fleet.ts";
 import { loadFrom } from "../load.ts";
 import { explain } from "../advice/explain.ts";
@@ -10,7 +11,7 @@ import { existsSync } from "node:fs";
 import type { Command } from "commander";
 import { Failure } from "../failure.ts";
 import { isGitUrl } from "../input/files/location.ts";
-import { editFlagsFor, examples, formatOption, type ReadFlags, withDeclarationOptions } from "./options.ts";
+import { examples, formatOption, type ReadFlags, withDeclarationOptions } from "./options.ts";
 import { stdout } from "./terminal.ts";
 
 interface ExplainFlags extends ReadFlags {

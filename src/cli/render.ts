@@ -1,4 +1,5 @@
 import { withTriedRemedies } from "../advice/fleet_remedies.ts";
+import { editFlagsFor } from "../advice/edit_flags.ts";
 import { type AnyVerdict, isFleetVerdict, judgeAll } from "../gate/fleet/judge_fleet.ts";
 import type { Manifests } from "../output/manifest.ts";
 import { loadAll, onlyClusterOf } from "../load.ts";
@@ -18,7 +19,7 @@ import type { Command } from "commander";
 import { Failure } from "../failure.ts";
 import { countOf } from "../text/wording.ts";
 import type { Repository } from "../input/repository.ts";
-import { editFlagsFor, examples, formatOption, type ReadFlags, withDeclarationOptions } from "./options.ts";
+import { examples, formatOption, type ReadFlags, withDeclarationOptions } from "./options.ts";
 import { EXIT, stderr, stdout } from "./terminal.ts";
 
 interface RenderFlags extends ReadFlags {

@@ -1,10 +1,11 @@
 import { judgeAll } from "../gate/fleet/judge_fleet.ts";
+import { editFlagsFor } from "../advice/edit_flags.ts";
 import { loadFrom } from "../load.ts";
 import { reportErrors, requireKey } from "./tree_commands.ts";
 import { jsonText, treeJson } from "../reports/json.ts";
 import { treeText } from "../reports/tree_text.ts";
 import type { Command } from "commander";
-import { editFlagsFor, examples, formatOption, type ReadFlags, repeated, withDeclarationOptions } from "./options.ts";
+import { examples, formatOption, type ReadFlags, repeated, withDeclarationOptions } from "./options.ts";
 import { stdout } from "./terminal.ts";
 
 interface TreeFlags extends ReadFlags {

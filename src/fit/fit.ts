@@ -10,11 +10,14 @@ import { objectId } from "../model/workload.ts";
 import { observe } from "../usage/observe.ts";
 import { isOf, scalingOf } from "../usage/workloads/controllers.ts";
 import { demandOf, type Surroundings } from "./demand.ts";
-import { type Gap, gapsIn } from "./gaps.ts";
+import { type Gap, gapsIn, staleSnapshot } from "./gaps.ts";
 import { isFailing, judgeNamespace, type NamespaceJudgement } from "./judge_namespace.ts";
 import type { Manifest } from "./manifest.ts";
+import { noteOnPeak } from "./message.ts";
 import { byNamespace } from "./namespaces.ts";
+import { type Editable, planRaise, type RaisePlan } from "./raise_edit.ts";
 import { rulesOf } from "./rules.ts";
+import { type Raise, raisesFor } from "./ways_out.ts";
 
 export interface FitInputs {
   readonly manifests: readonly Manifest[];
@@ -24,29 +27,39 @@ export interface FitInputs {
   readonly ledger?: Ledger;
   /** Absent if there is no snapshot. */
   readonly usage?: Usage;
+  /** Present if an edit of the declarations can be tried. */
+  readonly editable?: Editable;
+  /** The clock, in milliseconds since the epoch. Without it, no snapshot is stale. */
+  readonly now?: number;
+  /** Any gap makes `ok` false. */
+  readonly strict?: boolean;
 }
 
 export interface NamespaceFit extends NamespaceJudgement {
   readonly name: string;
+  /** The limits with which its manifests pass as they are. */
+  readonly raises: readonly Raise[];
 }
 
 export interface Fit {
-  /** True if no workload is `refused` or `stuck`. */
+  /** True if no workload is `refused` or `stuck`, and under `strict` there is no gap. */
   readonly ok: boolean;
   readonly namespaces: readonly NamespaceFit[];
   /** What the verdict could not take into account. */
   readonly gaps: readonly Gap[];
   readonly notes: readonly string[];
+  /** Absent if no limit must rise. */
+  readonly raise?: RaisePlan;
 }
 
 /** Throws a Failure if a manifest has no namespace, or one that nothing is known of. */
-export function judgeFit({ manifests, namespace, ledger, usage }: FitInputs): Fit {
+export function judgeFit({ manifests, namespace, ledger, usage, editable, now, strict }: FitInputs): Fit {
   const placed = byNamespace(manifests, namespace);
   const created = new Set(manifests.filter(({ object }) => isOf(object, NAMESPACES)).map(nameOf));
   const placements = placementsOf(ledger ? poolsOf(ledger) : []);
   const nodes = usage?.machines.filter(({ source }) => source === "Node") ?? [];
   const hasNodes = nodes.length > 0 || usage?.stamps.some(({ listed }) => listed.includes("nodes"));
-  const gaps = [...placed.gaps];
+  const gaps = [...staleSnapshot(usage, now, editable?.inputs.head.settings.maxSnapshotAge), ...placed.gaps];
   const namespaces = [...placed.namespaces].sort(([a], [b]) => byText(a, b)).map(([name, own]): NamespaceFit => {
     const [node, observed] = [ledger?.tree.namespaces.get(name), usage?.namespaces.get(name)];
     if (node === undefined && observed === undefined && !created.has(name)) throw unknownNamespace(name, ledger, usage);
@@ -68,10 +81,17 @@ export function judgeFit({ manifests, namespace, ledger, usage }: FitInputs): Fi
     };
     const judged = judgeNamespace(own.map((each) => demandOf(each, around)), rules.limits);
     gaps.push(...gapsIn({ namespace: name, manifests: own, rules, around, isNew, hasSnapshot: usage !== undefined }));
-    return { name, ...judged };
+    return { name, ...judged, raises: raisesFor(judged) };
   });
-  const ok = !namespaces.some(({ judgements }) => judgements.some(isFailing));
-  return { ok, namespaces, gaps, notes: placed.notes };
+  const ok = !namespaces.some(({ judgements }) => judgements.some(isFailing)) && !(strict && gaps.length > 0);
+  const notes = [...placed.notes, ...namespaces.flatMap((each) => noteOnPeak(each.name, each) ?? [])];
+  return {
+    ok,
+    namespaces,
+    gaps,
+    notes,
+    raise: planRaise(namespaces.map(({ name, raises }) => [name, raises]), editable),
+  };
 }
 
 function nameOf({ object }: Manifest): string {
@@ -82,5 +102,6 @@ function unknownNamespace(name: string, ledger: Ledger | undefined, usage: Usage
   const known = [...ledger?.tree.namespaces.keys() ?? [], ...usage?.namespaces.keys() ?? []];
   const where = ledger && usage ? "the declarations or the snapshot" : ledger ? "the declarations" : "the snapshot";
   const advice = didYouMean(name, known) || ", so its quotas are unknown";
-  return new Failure(`the namespace ${JSON.stringify(name)} is not in ${where}${advice}`);
+  const hint = name === "default" ? "\nhelm template writes that name unless it is given --namespace" : "";
+  return new Failure(`the namespace ${JSON.stringify(name)} is not in ${where}${advice}${hint}`);
 }

@@ -2,6 +2,7 @@
 import { DAEMON_SETS } from "../kube/resources.ts";
 import { DEVICE_CLASS, STORAGE_CLASS } from "../model/key.ts";
 import type { Place } from "../model/place.ts";
+import type { Usage } from "../model/usage.ts";
 import { objectId } from "../model/workload.ts";
 import { listOf } from "../text/wording.ts";
 import { controllerOf, scalingOf } from "../usage/workloads/controllers.ts";
@@ -37,10 +38,20 @@ export function gapsIn(context: Context): Gap[] {
   ].map((gap) => ({ namespace, ...gap }));
 }
 
+/** Where allot.yaml sets no `maxSnapshotAge`. */
+const DAY = 24 * 60 * 60 * 1000;
+
+export function staleSnapshot(usage: Usage | undefined, now: number = 0, maxAge: number = Infinity): Gap[] {
+  const time = Math.min(...usage?.stamps.map(({ time = Infinity }) => time) ?? []);
+  if (now - time <= (maxAge === Infinity ? DAY : maxAge)) return [];
+  const taken = new Date(time).toISOString().replace(/\.\d+/, "");
+  return [{ message: `the snapshot is stale: it was taken at ${taken}, and what has changed since is not counted` }];
+}
+
 export function unknownKind(manifest: Manifest): Gap {
   return about(
     manifest,
-    `allot does not know this kind of ${manifest.object.apiVersion}; any pods that it makes are not counted`,
+    `allot does not know the kind ${manifest.object.kind} of ${manifest.object.apiVersion}, so any pods that it makes are not counted`,
   );
 }
 

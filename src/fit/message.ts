@@ -1,16 +1,29 @@
-import { formatAmount } from "../model/key.ts";
+import { amountAsWritten } from "../advice/edit.ts";
+import { measureOf } from "../model/key.ts";
 import { max } from "../model/limit.ts";
+import { MEBI } from "../model/quantity.ts";
 import { paceOf } from "../model/rollout.ts";
-import { countOf } from "../text/wording.ts";
-import type { Judgement } from "./judge_namespace.ts";
+import { countOf, listOf } from "../text/wording.ts";
+import { isFailing, type Judgement, type NamespaceJudgement, type WorkloadVerdict } from "./judge_namespace.ts";
 import type { Shortfall } from "./needs.ts";
+
+const PURPOSES: Partial<Record<WorkloadVerdict, string>> = {
+  stuck: "to roll out ",
+  capped: "at its maximum ",
+  slow: "at full surge ",
+};
 
 /** The first line says what happens. Further lines give the arithmetic, one for each limit that is in the way. */
 export function messageOf(judgement: Judgement): string {
-  const { refusals, shortfalls, needs: { demand } } = judgement;
-  if (refusals.length === 0) return [headlineOf(judgement), ...shortfalls.map(arithmeticOf)].join("\n");
-  const headline = demand.pod.length > 0 ? "no new pod is admitted" : "it is not admitted";
-  return [headline, ...new Set(refusals.map(({ reason }) => reason))].join("\n");
+  return messageLines(judgement).join("\n");
+}
+
+/** The first holds none of the users' text. */
+export function messageLines(judgement: Judgement): string[] {
+  const { verdict, refusals, shortfalls, needs: { demand } } = judgement;
+  if (refusals.length === 0) return [headlineOf(judgement), ...shortfalls.map((each) => arithmeticOf(verdict, each))];
+  const headline = demand.pod.length > 0 ? "Kubernetes refuses each new pod" : "Kubernetes refuses it";
+  return [headline, ...new Set(refusals.map(({ reason }) => reason))];
 }
 
 function headlineOf({ verdict, needs, room, isFirstRollout }: Judgement): string {
@@ -19,32 +32,56 @@ function headlineOf({ verdict, needs, room, isFirstRollout }: Judgement): string
   const pace = strategy && paceOf({ kind, strategy, replicas });
   switch (verdict) {
     case "refused":
-      if (pod.length === 0 || needs.shortToRun(room, 0).length > 0) return "it is not admitted";
+      if (pod.length === 0 || needs.shortToRun(room, 0).length > 0) return "there is no room for it";
       return `there is room for ${needs.mostReplicas(room, replicas)} of its ${countOf(replicas, "pod")}`;
     case "stuck":
       return pace!.unavailable === 0
-        ? `${rollout} cannot finish: there is no room for one more pod, and no pod may stop first`
-        : `${rollout} cannot finish: a pod that stops does not leave enough room for the next`;
+        ? `${rollout} cannot finish: no old pod may stop before a new one is ready, and there is no room for a new one`
+        : `${rollout} cannot finish: an old pod that stops does not leave enough room for a new one`;
     case "capped":
       return `its autoscaler stops at ${needs.mostReplicas(room, autoscaler!.maxReplicas)} of ` +
         countOf(autoscaler!.maxReplicas, "pod");
     case "slow":
-      return `${rollout} is slower than it could be: there is no room for a surge of ${countOf(pace!.surge, "pod")}`;
+      return `${rollout} is slower than its strategy asks: there is no room for ${countOf(pace!.surge, "extra pod")}`;
     case "fits":
       return pod.length === 0
-        ? "it is admitted"
+        ? "there is room for it"
         : `there is room for ${countOf(replicas, "pod")}${reserveOf(needs.demand)}`;
   }
 }
 
 function reserveOf({ strategy, autoscaler }: Judgement["needs"]["demand"]): string {
   const scaling = autoscaler && `to scale to ${autoscaler.maxReplicas}`;
-  return [strategy && "to roll out", scaling].filter(Boolean).map((words) => `, and ${words}`).join("");
+  const more = [strategy && "to roll out", scaling].filter(Boolean).join(" and ");
+  return more && `, and ${more}`;
 }
 
-function arithmeticOf({ limit: { key, bounds: [{ quota, pool, amount }] }, needed, room }: Shortfall): string {
-  const shown = (value: bigint): string => formatAmount(key, value);
+function arithmeticOf(verdict: WorkloadVerdict, { limit: { key, bounds }, needed, room }: Shortfall): string {
+  const [{ quota, pool, amount }] = bounds;
+  const shown = (value: bigint): string => amountText(key, value);
   const source = pool === undefined ? `the quota ${quota} allows` : `the pool of ${pool} leaves the namespace`;
-  const taken = amount === room ? "" : `, and everything else takes ${shown(amount - room)}`;
-  return `it needs ${shown(needed)} ${key} and has ${shown(max(room, 0n))}: ${source} ${shown(amount)}${taken}`;
+  const taken = amount === room ? "" : `, and the rest of the namespace takes ${shown(amount - room)}`;
+  const left = amount === room ? "" : `${room > 0n ? `only ${shown(room)}` : "nothing"} is left for it: `;
+  return `${PURPOSES[verdict] ?? ""}it needs ${shown(needed)} ${key}, but ${left}${source} ${shown(amount)}${taken}`;
+}
+
+/** Says so if the workloads exceed a limit only when they all scale up and roll out at the same time. */
+export function noteOnPeak(namespace: string, { resources, judgements }: NamespaceJudgement): string | undefined {
+  if (judgements.some(isFailing)) return undefined;
+  const named = new Set(judgements.flatMap(({ shortfalls }) => shortfalls.map(({ limit }) => limit)));
+  const excesses = resources.flatMap(({ limit, others, steady, peak }) => {
+    const [{ key }, room] = [limit, max(limit.bounds[0].amount - others, 0n)];
+    if (peak <= max(room, steady) || named.has(limit)) return [];
+    return `${amountText(key, peak)} ${key} where ${amountText(key, room)} is left for them`;
+  });
+  if (excesses.length === 0) return undefined;
+  return `In ${namespace}, each workload has room by itself, but not if all roll out and scale up at once: ` +
+    `they then need ${listOf(excesses)}, so some pods will wait.`;
+}
+
+/** An amount for people: 1000 pods rather than 1k, and ~1978Mi rather than 2073741824. */
+export function amountText(key: string, value: bigint): string {
+  const exact = amountAsWritten(key, value);
+  const isLong = measureOf(key) === "bytes" && /^\d{7,}(Ki|k)?$/.test(exact);
+  return isLong ? `~${(value + MEBI / 2n) / MEBI}Mi` : exact;
 }

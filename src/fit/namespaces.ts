@@ -31,5 +31,11 @@ export function byNamespace(manifests: readonly Manifest[], fallback: string | u
       throw new Failure(`${place}: ${title} has no metadata.namespace: give --namespace`);
     } else gaps.push(unknownKind(manifest));
   }
-  return { namespaces: Map.groupBy(placed.values(), ({ object }) => object.metadata.namespace!), gaps, notes };
+  const namespaces = Map.groupBy(placed.values(), ({ object }) => object.metadata.namespace!);
+  if (namespaces.has("default") && (fallback ?? "default") !== "default") {
+    const message = `manifests that name the namespace default are not counted in ${fallback}: ` +
+      `if they come from helm template, give it --namespace ${fallback} too`;
+    gaps.push({ namespace: fallback, message });
+  }
+  return { namespaces, gaps, notes };
 }

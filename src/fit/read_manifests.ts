@@ -11,11 +11,12 @@ import { type Manifest, type ManifestText, parseManifests } from "./manifest.ts"
 const STANDARD_INPUT = "standard input";
 
 /** `-` is standard input. Throws a Failure if anything cannot be read, so that nothing is left out unnoticed. */
-export async function readManifests(paths: readonly string[]): Promise<Manifest[]> {
+export async function readManifests(sources: readonly (string | ManifestText)[]): Promise<Manifest[]> {
   const input = new InputFiles(new Remarks());
   const texts: ManifestText[] = [];
-  for (const path of new Set(paths)) {
-    if (path === "-") {
+  for (const path of new Set(sources)) {
+    if (typeof path !== "string") texts.push(path);
+    else if (path === "-") {
       texts.push({ name: STANDARD_INPUT, text: await input.textOfStream(STANDARD_INPUT, Deno.stdin.readable) });
     } else if (statOf(path)?.isDirectory) texts.push(...textsIn(path, input));
     else {

@@ -1,13 +1,15 @@
 /** Changes that let a workload run and roll out. Each is tried before it is offered. */
 import type { V1Container, V1PodSpec } from "@kubernetes/client-node";
+import { amountAsWritten } from "../advice/edit.ts";
 import { DAEMON_SETS, DEPLOYMENTS } from "../kube/resources.ts";
 import { amountsOf } from "../model/charge.ts";
-import { formatAmount, unitOf } from "../model/key.ts";
+import { unitOf } from "../model/key.ts";
 import { max } from "../model/limit.ts";
 import { paceOf } from "../model/rollout.ts";
-import { countOf, listOf } from "../text/wording.ts";
+import { countOf } from "../text/wording.ts";
 import type { Demand } from "./demand.ts";
 import { isFailing, type Judgement, judgeNamespace, type NamespaceJudgement } from "./judge_namespace.ts";
+import { amountText } from "./message.ts";
 import { largest, Needs } from "./needs.ts";
 import type { QuotaLimit } from "./rules.ts";
 
@@ -26,7 +28,7 @@ export interface Raise {
 export function waysOutOf(judgement: Judgement): WayOut[] {
   if (!isFailing(judgement)) return [];
   const remedies = new Set(judgement.refusals.map(({ remedy }) => remedy));
-  if (remedies.size > 0) return [{ change: "resources", message: [...remedies].join("; ") }];
+  if (remedies.size > 0) return [{ change: "resources", message: [...remedies].join("; and ") }];
   return [smallerPods(judgement), strategyWithoutSurge(judgement), fewerReplicas(judgement)].flatMap((way) =>
     way ?? []
   );
@@ -41,30 +43,38 @@ function passes(demand: Demand, { needs, room }: Judgement): boolean {
 function smallerPods(judgement: Judgement): WayOut | undefined {
   const { needs, room } = judgement;
   let { demand } = needs;
-  const steps: string[] = [];
+  const steps: { readonly container: string; readonly words: string }[] = [];
   // Keys are sorted, so a limit comes before its request, which may have to follow it down.
   const short = new Set(needs.shortToPass(room).map(({ limit }) => limit));
   for (const limit of needs.limits.filter((each) => short.has(each))) {
-    const [, side, name] = /^(requests|limits)\.(.+)/.exec(limit.resource) ?? [];
+    const key = limit.resource;
+    const [, side, name] = /^(requests|limits)\.(.+)/.exec(key) ?? [];
     if (demand.template === undefined || (side !== "requests" && side !== "limits")) return undefined;
     const excess = excessOfPod(demand, limit, judgement);
     if (excess === 0n) continue;
     const target = largestContainer(demand, side, name!);
     if (excess === undefined || target === undefined || target.amount <= excess) return undefined;
-    const [from, to] = [target.amount, target.amount - excess].map((amount) => formatAmount(limit.resource, amount));
-    const { requests, limits } = target.container.resources ?? {};
-    const resources = { requests, limits, [side]: { ...target.container.resources?.[side], [name!]: to } };
+    const { container, amount } = target;
+    const value = amount - excess;
+    const to = amountAsWritten(key, value);
+    const { requests, limits } = container.resources ?? {};
+    const resources = { requests, limits, [side]: { ...container.resources?.[side], [name!]: to } };
     // A request may not exceed its limit, and a device's must equal it.
     const isDevice = name!.includes("/") || name!.startsWith("hugepages-");
-    const isRequestOver = (amountsOf(requests).get(name!) ?? 0n) > target.amount - excess;
+    const isRequestOver = (amountsOf(requests).get(name!) ?? 0n) > value;
     const follows = side === "limits" ? isRequestOver && "requests" : isDevice && "limits";
-    if (follows) resources[follows] = { ...resources[follows], [name!]: to! };
-    demand = demand.withTemplate!(replaced(demand.template, target.container, { ...target.container, resources }));
-    const keys = follows ? `${limit.resource} and ${follows}.${name}` : limit.resource;
-    steps.push(`${keys} of container ${target.container.name} from ${from} to ${to}`);
+    if (follows) resources[follows] = { ...resources[follows], [name!]: to };
+    demand = demand.withTemplate!(replaced(demand.template, container, { ...container, resources }));
+    const words = `${key} from ${amountText(key, amount)} to ${to}${
+      follows ? ` (and ${follows}.${name} with it)` : ""
+    }`;
+    steps.push({ container: container.name, words });
   }
   if (steps.length === 0 || !passes(demand, judgement)) return undefined;
-  return { change: "resources", message: `lower ${listOf(steps)}` };
+  const clauses = [...Map.groupBy(steps, ({ container }) => container)].map(([container, own]) =>
+    `in container ${container}, lower ${own.map(({ words }) => words).join(", and ")}`
+  );
+  return { change: "resources", message: clauses.join("; and ") };
 }
 
 /** By how much each pod must shrink for this limit to let the workload pass. Undefined if no size would do. */
@@ -106,7 +116,9 @@ function strategyWithoutSurge(judgement: Judgement): WayOut | undefined {
   if (strategy === undefined || paceOf({ kind, strategy, replicas }).unavailable > 0) return undefined;
   if (!passes({ ...demand, strategy: { maxSurge: 0, maxUnavailable: 1 } }, judgement)) return undefined;
   const field = kind === DEPLOYMENTS.kind ? "strategy" : "updateStrategy";
-  const cost = replicas === 1 ? "its only pod is then down during a rollout" : "it then rolls out with one pod fewer";
+  const cost = replicas === 1
+    ? "its only pod is then down during a rollout"
+    : "one pod is then down while it rolls out";
   return { change: "strategy", message: `set ${field}.rollingUpdate to {maxSurge: 0, maxUnavailable: 1}; ${cost}` };
 }
 

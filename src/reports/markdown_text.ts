@@ -14,8 +14,8 @@ export function code(text: string): string {
   return `${ticks}${gap}${line}${gap}${ticks}`;
 }
 
-export function fenced(text: string, language: string = "text"): string {
-  const lines = clipped(text, MAX_FENCED).split("\n").map(printable).join("\n");
+export function fenced(text: string, language: string = "text", most: number = MAX_FENCED): string {
+  const lines = clipped(text, most).split("\n").map(printable).join("\n");
   const fence = fenceFor(lines, 3);
   return `${fence}${language}\n${lines}\n${fence}`;
 }
@@ -35,11 +35,12 @@ export function joinWithin(
   maxLength: number,
   separator: string,
   omitted: number = 0,
+  lister: string = "allot check --all",
 ): string {
   let count = 0;
   for (; count < pieces.length && (maxLength -= pieces[count]!.length + separator.length) >= 0; count++);
   const left = pieces.length - count + omitted;
-  const more = left > 0 ? `\n\n${left} more are left out; \`allot check --all\` lists them.` : "";
+  const more = left > 0 ? `\n\n${left} more are left out; \`${lister}\` lists them.` : "";
   return pieces.slice(0, count).join(separator) + more;
 }
 

@@ -1,9 +1,10 @@
 import type { Fit, NamespaceFit } from "../../fit/fit.ts";
 import type { Judgement, WorkloadVerdict } from "../../fit/judge_namespace.ts";
 import { messageOf } from "../../fit/message.ts";
-import { raisesFor, type WayOut, waysOutOf } from "../../fit/ways_out.ts";
-import { VOLUME_CLAIMS } from "../../kube/resources.ts";
+import { type WayOut, waysOutOf } from "../../fit/ways_out.ts";
 import { formatAmount } from "../../model/key.ts";
+import { isListed } from "./outline.ts";
+import { type RaiseJson, raiseJson } from "./raise.ts";
 
 export interface WorkloadJson {
   readonly kind: string;
@@ -30,11 +31,13 @@ export interface FitJson {
   /** What the verdict could not take into account. */
   readonly notCounted: readonly { namespace?: string; kind?: string; name?: string; message: string }[];
   readonly notes: readonly string[];
+  /** How to get the limits in `needs`. Absent if no limit must rise. */
+  readonly raise?: RaiseJson;
 }
 
-export function fitJson({ ok, namespaces, gaps, notes }: Fit): FitJson {
+export function fitJson({ ok, namespaces, gaps, notes, raise }: Fit): FitJson {
   const notCounted = gaps.map(({ namespace, kind, name, message }) => ({ namespace, kind, name, message }));
-  return { ok, namespaces: namespaces.map(namespaceJson), notCounted, notes };
+  return { ok, namespaces: namespaces.map(namespaceJson), notCounted, notes, raise: raise && raiseJson(raise) };
 }
 
 function namespaceJson(namespace: NamespaceFit): NamespaceFitJson {
@@ -46,13 +49,8 @@ function namespaceJson(namespace: NamespaceFit): NamespaceFitJson {
     name: namespace.name,
     resources: Object.fromEntries(resources),
     workloads: namespace.judgements.filter(isListed).map(workloadJson),
-    needs: Object.fromEntries(raisesFor(namespace).map(({ limit: { key }, to }) => [key, formatAmount(key, to)])),
+    needs: Object.fromEntries(namespace.raises.map(({ limit: { key }, to }) => [key, formatAmount(key, to)])),
   };
-}
-
-/** Services and objects that are only counted are listed only if they are refused. */
-function isListed({ verdict, needs: { demand } }: Judgement): boolean {
-  return verdict !== "fits" || demand.pod.length > 0 || demand.kind === VOLUME_CLAIMS.kind;
 }
 
 function workloadJson(judgement: Judgement): WorkloadJson {
