@@ -7,13 +7,23 @@ import { COMBINED_TEMPLATE, COMPILE_OPTIONS } from "../src/output/templates/buil
 const LAZY_LIBRARIES = ["@marcbachmann/cel-js", "get-stream", "handlebars", "re2js", "simple-git", "yaml"];
 /** commander imports these for features that allot does not use. Deno takes longer to load them than to start. */
 const LAZY_IN_COMMANDER = ["node:child_process", "node:fs", "node:process"];
+/** Few runs call these either. Other libraries get the real modules, because some of them patch what they import. */
+const LAZY_IN_SOURCE = ["node:crypto", "node:fs", "node:timers", "node:timers/promises"];
+/** esbuild would move this import of a lazy library to the start. */
+const LAZY_IN_GET_STREAM = ["node:stream/promises"];
+
+function lazyImportsOf(importer: string): readonly string[] {
+  if (importer.includes("/commander/")) return LAZY_IN_COMMANDER;
+  if (importer.includes("/get-stream/")) return LAZY_IN_GET_STREAM;
+  return importer.includes("/node_modules/") ? LAZY_LIBRARIES : [...LAZY_LIBRARIES, ...LAZY_IN_SOURCE];
+}
 
 /** Puts in each lazy library's place a module that has the same exports, as getters. */
 export const lazyLoading: Plugin = {
   name: "lazy-loading",
   setup({ onResolve, onLoad, initialOptions }): void {
     onResolve({ filter: /./ }, ({ path, importer, namespace }) => {
-      const isLazy = (importer.includes("/commander/") ? LAZY_IN_COMMANDER : LAZY_LIBRARIES).includes(path);
+      const isLazy = lazyImportsOf(importer).includes(path);
       return isLazy && namespace !== "lazy" ? { path, namespace: "lazy" } : undefined;
     });
     onLoad({ filter: /./, namespace: "lazy" }, async ({ path }) => ({
