@@ -30,8 +30,8 @@ export class FolderStore implements Store {
   }
 
   open(_paths: readonly string[], maxBytes: number): Promise<Reader> {
-    // One byte more than the limit shows that a file is too large. Only the part that is filled takes memory, but the
-    // garbage collector counts all of it. So that buffer is made only once a file has filled a small one.
+    // One byte more than the limit shows that a file is too large. The buffer grows only as far as a file needs,
+    // because the garbage collector counts even the part that is never filled.
     let buffer = new Uint8Array(Math.min(SMALL_BUFFER_BYTES, maxBytes + 1));
     const read = (full: string): Uint8Array | undefined => {
       using file = Deno.openSync(full);
@@ -40,7 +40,7 @@ export class FolderStore implements Store {
         length += count;
         if (length < buffer.length || length > maxBytes) continue;
         const filled = buffer;
-        buffer = new Uint8Array(maxBytes + 1);
+        buffer = new Uint8Array(Math.min(Math.max(file.statSync().size, 2 * length), maxBytes) + 1);
         buffer.set(filled);
       }
       return length > maxBytes ? undefined : buffer.subarray(0, length);
