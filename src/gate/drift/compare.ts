@@ -28,7 +28,7 @@ interface Drift {
   readonly skipped: readonly SkippedObject[];
 }
 
-export function compareObjects(objects: readonly RenderedObject[], usage: Usage, coverage: Coverage): Drift {
+export function compareObjects(objects: Iterable<RenderedObject>, usage: Usage, coverage: Coverage): Drift {
   const drifted: DriftedObject[] = [];
   const skipped: SkippedObject[] = [];
   const matched = new Set<LiveObject>();

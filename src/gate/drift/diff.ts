@@ -40,7 +40,7 @@ export function diff(inputs: Inputs): Diff {
 
   const documents = head.templates.length > 0 ? documentsOf(renderManifests(ledger, head).manifests!) : undefined;
   const objects = documents?.flatMap((each) => objectOf(each) ?? []) ??
-    objectsOfModel(ledger, head.settings.createNamespaces);
+    [...objectsOfModel(ledger, head.settings.createNamespaces)].sort((a, b) => byText(a.namespace, b.namespace));
   const coverage = new Coverage(usage, ledger.tree.namespaces.size);
   const { drifted, skipped } = compareObjects(objects, usage, coverage);
   const unmanaged = unmanagedNamespaces(usage, [ledger.tree], head.settings.protectedNamespaces).map((

@@ -2,7 +2,7 @@
 import type { Ledger } from "../../model/ledger.ts";
 import type { Manifests } from "../../output/manifest.ts";
 import { parseManifests } from "../../output/parse.ts";
-import { contextsOf } from "../../output/templates/context.ts";
+import { limitRangeOf, quotasMaker } from "../../output/templates/context.ts";
 import { asMapping, asText, type Mapping } from "../../text/value.ts";
 
 const OBJECT_KINDS = ["Namespace", "LimitRange", "ResourceQuota"] as const;
@@ -20,15 +20,17 @@ export interface RenderedObject extends ObjectId {
   readonly spec: Mapping;
 }
 
-/** What the built-in templates write, taken from the model with no text rendered. */
-export function objectsOfModel(ledger: Ledger, createNamespaces: boolean): RenderedObject[] {
-  const objects: RenderedObject[] = [];
-  for (const { namespace, limitRange, quotas } of contextsOf(ledger, createNamespaces)) {
-    if (createNamespaces) objects.push({ kind: "Namespace", namespace, name: namespace, spec: {} });
-    if (limitRange) objects.push({ kind: "LimitRange", namespace, ...limitRange, spec: asMapping(limitRange.spec) });
-    for (const { name, spec } of quotas) objects.push({ kind: "ResourceQuota", namespace, name, spec });
+/** What the built-in templates write, taken from the model with no text rendered, in the order of the tree. */
+export function* objectsOfModel(ledger: Ledger, createNamespaces: boolean): Generator<RenderedObject> {
+  const quotasOf = quotasMaker(ledger);
+  for (const node of ledger.tree.namespaces.values()) {
+    if (node.selected) continue;
+    const namespace = node.name;
+    const limitRange = limitRangeOf(node);
+    if (createNamespaces) yield { kind: "Namespace", namespace, name: namespace, spec: {} };
+    if (limitRange) yield { kind: "LimitRange", namespace, ...limitRange, spec: asMapping(limitRange.spec) };
+    for (const { name, spec } of quotasOf(node)) yield { kind: "ResourceQuota", namespace, name, spec };
   }
-  return objects;
 }
 
 /** Every document of the namespaces' manifests. A repository's templates may write any LimitRange, or none. */

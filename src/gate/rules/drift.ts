@@ -3,6 +3,7 @@
  * yet could not be told from drift. They are never the change's doing, so they are always inherited.
  */
 import { type Finding, finding } from "../../model/finding.ts";
+import { byText } from "../../model/order.ts";
 import { countOf, listOf } from "../../text/wording.ts";
 import { compareObjects, unmanagedNamespaces } from "../drift/compare.ts";
 import { Coverage } from "../drift/coverage.ts";
@@ -25,7 +26,7 @@ function* drift({ comparison, baseSettings }: RuleContext, hasTemplates: boolean
   const drifted = compareObjects(objects, usage!, new Coverage(usage!, tree.namespaces.size)).drifted
     .filter(({ kind }) => !hasTemplates || kind === "ResourceQuota");
   if (drifted.length === 0) return;
-  const namespaces = [...new Set(drifted.map(({ namespace }) => namespace))];
+  const namespaces = [...new Set(drifted.map(({ namespace }) => namespace))].sort(byText);
   const message = `the cluster differs from what the base renders in ${countOf(drifted.length, "object")}, ` +
     `in ${listOf(namespaces)}\n` +
     "unless the base is still being applied, run allot diff on it: that shows each difference and how to fix it";

@@ -43,9 +43,9 @@ export interface TemplateContext {
 }
 
 /** Sorted by the name of the namespace. Nothing in a context depends on usage. */
-export function* contextsOf({ tree, accounts }: Ledger, createNamespace: boolean): Generator<TemplateContext> {
-  const byScope = Map.groupBy(accounts.values(), ({ key }) => scopeOf(key) ?? "");
-  const makers = [...byScope].sort(([a], [b]) => byText(a, b)).map(([, group]) => quotaMaker(group));
+export function* contextsOf(ledger: Ledger, createNamespace: boolean): Generator<TemplateContext> {
+  const { tree } = ledger;
+  const quotasOf = quotasMaker(ledger);
   // Nodes are in depth-first order, so a node's root is the last root before it.
   let root = "";
   const roots = tree.nodes.map(({ name, parent }) => parent === undefined ? root = name : root);
@@ -54,10 +54,21 @@ export function* contextsOf({ tree, accounts }: Ledger, createNamespace: boolean
       namespace: node.name,
       createNamespace,
       tenant: tenantContext(node.parent, roots[node.index]!),
-      quotas: makers.flatMap((make) => make(node)),
-      limitRange: node.defaults?.size ? { name: node.limitRangeName, spec: limitRangeSpec(node.defaults) } : undefined,
+      quotas: quotasOf(node),
+      limitRange: limitRangeOf(node),
     };
   }
+}
+
+/** Returns a function that builds all the quotas of a namespace, sorted by scope. */
+export function quotasMaker({ accounts }: Ledger): (node: NamespaceNode) => QuotaContext[] {
+  const byScope = Map.groupBy(accounts.values(), ({ key }) => scopeOf(key) ?? "");
+  const makers = [...byScope].sort(([a], [b]) => byText(a, b)).map(([, group]) => quotaMaker(group));
+  return makers.length === 1 ? makers[0]! : (node) => makers.flatMap((make) => make(node));
+}
+
+export function limitRangeOf({ defaults, limitRangeName }: NamespaceNode): TemplateContext["limitRange"] {
+  return defaults?.size ? { name: limitRangeName, spec: limitRangeSpec(defaults) } : undefined;
 }
 
 /**
