@@ -22,7 +22,9 @@ export function markInherited(
   const sought = new Map<Finding, Finding>();
   for (const each of findings) {
     if (isUnwaivable(each.code)) continue;
-    if (each.baseExcess === undefined) {
+    if (each.isLocal && !comparison.mayDiffer(comparison.head.tree.namespaces.get(each.namespace!)!)) {
+      inherited.add(each);
+    } else if (each.baseExcess === undefined) {
       const old = withBaseNames(each, comparison);
       if (old !== undefined) sought.set(each, old);
     } else if (each.excess! <= each.baseExcess) inherited.add(each);

@@ -84,6 +84,11 @@ export interface Finding {
   readonly extent?: Extent;
   /** The base's `excess`. A rule that can read it from the base's ledger gives it here, and is not run on the base. */
   readonly baseExcess?: bigint;
+  /**
+   * True if it follows from nothing but its namespace's values and limits, and the snapshot. Unless the change touches
+   * that namespace, the base has it too, and the rule need not run there.
+   */
+  readonly isLocal?: boolean;
   /** True if the base has the same finding and the change does not make it worse. Only `markInherited` sets it. */
   readonly inherited?: boolean;
   /** Findings with the same cause are shown together, under the first of them. */

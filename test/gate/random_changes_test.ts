@@ -50,7 +50,7 @@ class History {
       const edits = edit(this.random, draft, this.team);
       const head = copyOf(draft);
       if (isDeepStrictEqual(head, this.head)) continue;
-      const repository = await loadEstate(head);
+      const repository = await loadEstate(head, this.repository);
       if (!evaluate(repository, undefined).isComplete) continue;
       const base = { ref: "main", commit: "0".repeat(40), repository: this.repository, isUnchanged: () => false };
       const { usage } = this;

@@ -33,7 +33,7 @@ export function changesOf(comparison: Comparison): Change[] {
       });
     }
   };
-  for (const node of head.tree.namespaces.values()) compare(comparison.before(node), node);
+  for (const node of comparison.touchedNamespaces()) compare(comparison.before(node), node);
   for (const old of base.tree.namespaces.values()) if (!comparison.after(old)) compare(old, undefined);
   return changes.sort((a, b) => byText(a.namespace, b.namespace));
 }

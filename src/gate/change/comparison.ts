@@ -1,6 +1,7 @@
 import type { Account } from "../../model/account.ts";
 import type { Ledger } from "../../model/ledger.ts";
-import { ancestorsOf, type Node, type TenantNode } from "../../model/tree.ts";
+import { ancestorsOf, type NamespaceNode, type Node, type TenantNode } from "../../model/tree.ts";
+import { findUntouched } from "./untouched.ts";
 
 /** Pairs each node and account of the head with its counterpart in the base. Both ledgers use the same snapshot. */
 export class Comparison {
@@ -8,8 +9,15 @@ export class Comparison {
   readonly #after: (Node | undefined)[];
   readonly #accountsBefore: ReadonlyMap<string, Account>;
   readonly #accountsAfter: ReadonlyMap<string, Account>;
+  #untouched: readonly boolean[] | undefined;
 
   constructor(readonly head: Ledger, readonly base: Ledger) {
+    this.#accountsBefore = byUsageKey(base);
+    this.#accountsAfter = byUsageKey(head);
+    if (head === base) {
+      this.#before = this.#after = [...head.tree.nodes];
+      return;
+    }
     this.#before = new Array(head.tree.nodes.length).fill(undefined);
     this.#after = new Array(base.tree.nodes.length).fill(undefined);
     // Members are paired before their tenant, because a renamed tenant is recognised by its members.
@@ -20,8 +28,6 @@ export class Comparison {
       this.#before[node.index] = old;
       if (old !== undefined) this.#after[old.index] = node;
     }
-    this.#accountsBefore = byUsageKey(base);
-    this.#accountsAfter = byUsageKey(head);
   }
 
   /** What a node of the head was in the base. */
@@ -32,6 +38,17 @@ export class Comparison {
   /** What a node of the base is in the head. */
   after<Kind extends Node>(node: Kind): Kind | undefined {
     return this.#after[node.index] as Kind | undefined;
+  }
+
+  /** False only for a node of the head that has all of the base's values and limits, as have its ancestors. */
+  mayDiffer(node: Node): boolean {
+    this.#untouched ??= findUntouched(this.head, this.base, (each) => this.before(each));
+    return !this.#untouched[node.index];
+  }
+
+  /** The head's namespaces that may differ from the base's, in the order of the tree. */
+  touchedNamespaces(): NamespaceNode[] {
+    return [...this.head.tree.namespaces.values()].filter((node) => this.mayDiffer(node));
   }
 
   /** Whether a node of the head had another parent in the base. */

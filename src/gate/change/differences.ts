@@ -45,6 +45,7 @@ const NOT_VALUES = new Set(
 export function differencesOf(context: RuleContext, comparison: Comparison): Differences {
   const nodes: NodeDifference[] = [];
   for (const node of comparison.head.tree.nodes) {
+    if (!comparison.mayDiffer(node)) continue;
     const old = comparison.before(node);
     if (old === undefined) nodes.push({ node, path: ["parent"], after: node.parent?.name });
     else for (const difference of between(old, node, comparison)) nodes.push({ ...difference, node, old });

@@ -4,8 +4,6 @@
  * while the output differs.
  */
 import type { Repository } from "../../input/repository.ts";
-import { formatAmount } from "../../model/key.ts";
-import type { Ledger } from "../../model/ledger.ts";
 import { subjectOf } from "../../model/tree.ts";
 import { TemplateError } from "../../output/manifest.ts";
 import { contextsOf, type TemplateContext } from "../../output/templates/context.ts";
@@ -38,30 +36,18 @@ export function renderedEdits(
 }
 
 /** A limit that keeps its value and is written another way, such as 1Gi and 1073741824. */
-function* respelledLimits({ head, base }: Comparison): Generator<Edit> {
-  for (const key of new Set([...keysWithOwnSpelling(head), ...keysWithOwnSpelling(base)])) {
-    const [was, is] = [base.accounts.get(key), head.accounts.get(key)];
-    if (was === undefined || is === undefined) continue;
-    for (const node of head.tree.namespaces.values()) {
-      const old = base.tree.namespaces.get(node.name);
+function* respelledLimits(comparison: Comparison): Generator<Edit> {
+  const nodes = comparison.touchedNamespaces();
+  for (const [key, is] of comparison.head.accounts) {
+    const was = comparison.base.accounts.get(key);
+    if (was === undefined) continue;
+    for (const node of nodes) {
+      const old = comparison.before(node);
       if (old === undefined || old.selected || node.selected || was.limit(old) !== is.limit(node)) continue;
       const [before, after] = [was.limitText(old), is.limitText(node)];
       if (before !== after) yield { kind: "other", ...subjectOf(node), field: `hard.${key}`, before, after };
     }
   }
-}
-
-/** The keys with a declared amount that allot would have spelled differently. Any other key has one text for a value. */
-function keysWithOwnSpelling({ tree, accounts }: Ledger): string[] {
-  return tree.keys.filter((key) => {
-    const account = accounts.get(key)!;
-    const values = new Map<string, bigint>();
-    for (const node of tree.nodes) {
-      const cap = account.declaredCap(node);
-      if (cap !== undefined) values.set(cap.text, cap.value);
-    }
-    return values.entries().some(([text, value]) => text !== formatAmount(key, value));
-  });
 }
 
 /** Custom templates are slow, so a namespace is rendered again only if its templates or their variables differ. */

@@ -9,11 +9,15 @@ import { listOf } from "../../text/wording.ts";
 
 export function* limitRemoved({ comparison, settings, baseSettings }: RuleContext): Generator<Finding> {
   if (comparison === undefined) return;
+  const namespaces = [...comparison.base.tree.namespaces.values()].filter((old) => {
+    const node = comparison.after(old);
+    return node === undefined || node.selected || comparison.mayDiffer(node);
+  });
   for (const before of comparison.base.accounts.values()) {
     const { key } = before;
     const after = comparison.accountAfter(before);
     if (whyUnenforced(resourceOf(key)) !== "") continue;
-    for (const old of comparison.base.tree.namespaces.values()) {
+    for (const old of namespaces) {
       const node = comparison.after(old);
       if (
         !isLimited(before, old, baseSettings!.watcher) || (node && after && isLimited(after, node, settings.watcher))

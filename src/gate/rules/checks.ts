@@ -7,7 +7,7 @@ import type { Check, Reference } from "../../model/declarations.ts";
 import { type Code, extentOf, type Finding, finding } from "../../model/finding.ts";
 import { isUnder } from "../../model/limit.ts";
 import { hintAmong } from "../../model/spelling.ts";
-import type { TenantNode } from "../../model/tree.ts";
+import type { TenantNode, Tree } from "../../model/tree.ts";
 import { placeOf } from "../shortfall/blame.ts";
 import type { RuleContext } from "../rule_context.ts";
 import { canonicalJson, isSame } from "../change/equality.ts";
@@ -21,6 +21,7 @@ export function* checkFindings(context: RuleContext): Generator<Finding> {
   const runner = new CheckRunner(context);
   yield* deletedChecks(context);
   yield* unusedBrokenChecks(context);
+  if (!namesChecks(tree) && !(comparison && namesChecks(comparison.base.tree))) return;
   const namesBefore = new Map<TenantNode | undefined, readonly string[]>();
   for (const tenant of tenantsToCheck(context)) {
     const findings = tenant.checks.flatMap((reference) =>
@@ -45,6 +46,10 @@ export function* checkFindings(context: RuleContext): Generator<Finding> {
       }
     }
   }
+}
+
+function namesChecks({ tenants }: Tree): boolean {
+  return tenants.values().some(({ checks }) => checks.length > 0);
 }
 
 /** In the base, only the tenants with a finding in the head matter, unless the finding is about the cost of them all. */
@@ -172,9 +177,11 @@ function* deletedChecks({ ledger: { tree }, comparison }: RuleContext): Generato
 
 /** A broken Check that no tenant names blocks nothing, but its author should be told. */
 function* unusedBrokenChecks({ ledger: { tree } }: RuleContext): Generator<Finding> {
+  const own = [...tree.declarations.checks.values()].filter(({ place }) => !isBuiltIn(place));
+  if (own.length === 0) return;
   const named = new Set(tree.tenants.values().flatMap(({ declared }) => declared.checks.map(({ name }) => name)));
-  for (const check of tree.declarations.checks.values()) {
-    const compiled = named.has(check.name) || isBuiltIn(check.place) ? undefined : compileCheck(check);
+  for (const check of own) {
+    const compiled = named.has(check.name) ? undefined : compileCheck(check);
     if (compiled?.kind !== "broken") continue;
     for (const { reason, place } of compiled.errors) {
       yield finding("check-inactive", place, `the Check ${check.name}, which no tenant names, is broken: ${reason}`, {

@@ -19,15 +19,16 @@ const inWords = memoize((keys: string): string => listOf([...new Set(keys.trim()
 const asExtent = memoize((keys: string): Extent => extentOf(keys.trim().split(" ")));
 
 /** A quota on CPU or memory refuses pods that do not set it, unless a LimitRange fills it in. */
-export function needsDefaults({ ledger: { accounts, tree, usage } }: RuleContext): Finding[] {
+export function needsDefaults({ ledger: { accounts, tree, usage }, sought }: RuleContext): Finding[] {
   const compute = [...accounts.values()].filter(({ key }) => isCpuOrMemory(resourceOf(key)));
   const findings: Finding[] = [];
   if (compute.length === 0) return findings;
   const keys = compute.map(({ key }) => resourceOf(key));
   const adviceByNode = adviceFor(tree.nodes, compute);
+  const names = sought && new Set(sought.map(({ namespace }) => namespace));
   tree.namespaces.forEach((node) => {
     const fix = adviceByNode[node.index];
-    if (node.selected || fix === undefined) return;
+    if (node.selected || fix === undefined || names?.has(node.name) === false) return;
     const filled = filledBy(node.defaults);
     let unfilled = "";
     keys.forEach((key, i) => {
@@ -36,7 +37,13 @@ export function needsDefaults({ ledger: { accounts, tree, usage } }: RuleContext
     });
     if (unfilled === "") return;
     const message = `namespace ${node.name} will refuse pods that do not set ${inWords(unfilled)}\n${fix.advice}`;
-    const details = { tenant: node.parent.name, namespace: node.name, cause: fix.advice, extent: asExtent(unfilled) };
+    const details = {
+      tenant: node.parent.name,
+      namespace: node.name,
+      cause: fix.advice,
+      extent: asExtent(unfilled),
+      isLocal: true,
+    };
     findings.push(finding("needs-defaults", fix.declareAt.declared.place, message, details));
   });
   return findings;

@@ -4,6 +4,7 @@
  * The rule compares the quotas of the two sides, and does not ask which field has made them differ.
  */
 import type { Finding } from "../../model/finding.ts";
+import type { NamespaceNode } from "../../model/tree.ts";
 import type { ExistingOutput } from "../../output/existing_output.ts";
 import type { RuleContext } from "../rule_context.ts";
 import type { Destination } from "../rules/output.ts";
@@ -26,13 +27,15 @@ export function unsafeTransitions(
   const transition = { ...context, before, after: declaredQuotas(ledger, settings) };
   // One stream of documents has no shards.
   const resharding = destination === "stream" ? undefined : unsafeResharding(transition);
-  return [...resharding ? [resharding] : [], ...unsafeRenames(transition), ...unsafePoolChanges(transition)];
+  // What is published need not be what the base renders, so then any namespace may differ.
+  const nodes = published === undefined ? comparison!.touchedNamespaces() : ledger.tree.namespaces.values();
+  return [...resharding ? [resharding] : [], ...unsafeRenames(transition, nodes), ...unsafePoolChanges(transition)];
 }
 
-function* unsafeRenames(transition: Transition): Generator<Finding> {
+function* unsafeRenames(transition: Transition, nodes: Iterable<NamespaceNode>): Generator<Finding> {
   const { ledger, before, after } = transition;
   const accounts = [...ledger.accounts.values()];
-  for (const node of ledger.tree.namespaces.values()) {
+  for (const node of nodes) {
     const [oldNames, names] = [before.namesIn(node.name), after.namesIn(node.name)];
     const handovers: Handover[] = [];
     for (const account of accounts) {

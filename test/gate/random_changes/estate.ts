@@ -130,11 +130,14 @@ export function snapshotOf(estate) {
   return JSON.stringify({ apiVersion: "v1", kind: "List", items: [...items, machine] });
 }
 
-export function loadEstate({ settings, documents, templates }) {
-  const files = new Map([
-    ["allot.yaml", JSON.stringify(settings)],
-    ["tenants/all.json", JSON.stringify({ apiVersion: "v1", kind: "List", items: documents })],
-    ...Object.entries(templates),
-  ]);
-  return loadRepository(new Source(new MemoryStore(files), ""));
+/** Each document has a file. As in a real run, one that is the same in `earlier` is shared with it. */
+export function loadEstate({ settings, documents, templates }, earlier?) {
+  const files = new Map([["allot.yaml", JSON.stringify(settings)], ...Object.entries(templates)]);
+  for (const document of documents) {
+    let stem = `tenants/${document.kind}-${document.metadata.name}`;
+    while (files.has(`${stem}.json`)) stem += "+";
+    files.set(`${stem}.json`, JSON.stringify(document));
+  }
+  const isUnchanged = (path) => earlier.files.get(path).text === files.get(path);
+  return loadRepository(new Source(new MemoryStore(files), ""), earlier && { repository: earlier, isUnchanged });
 }
