@@ -5,12 +5,13 @@ import { DryRun } from "../../src/advice/dry_run.ts";
 import { move } from "../../src/advice/verbs/move.ts";
 import { tenants as filesOf } from "../support/folder.ts";
 import { judgeInMemory } from "../support/in_memory.ts";
+import { runCount } from "../support/runs.ts";
 import { Seeded } from "../support/seeded.ts";
 import { EDITS, randomTenants } from "./random_edits/edits.ts";
 import { Printer } from "./random_edits/layouts.ts";
 import { linesOf, occurIn, tenantsIn, tidied } from "./random_edits/oracle.ts";
 
-const RUNS = Number(Deno.env.get("ALLOT_FUZZ_RUNS") ?? 60);
+const RUNS = runCount(60);
 
 const commentsOf = (lines) => lines.join("\n").match(/note\d+\./g) ?? [];
 

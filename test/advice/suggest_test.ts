@@ -3,7 +3,8 @@ import * as fc from "fast-check";
 import { suggest } from "../../src/advice/suggest.ts";
 import { document, snapshot, tenants } from "../support/folder.ts";
 import { runGate } from "../support/gate.ts";
-import { runs, trees } from "../support/random_trees.ts";
+import { trees } from "../support/random_trees.ts";
+import { assertEnough, runs } from "../support/runs.ts";
 
 const advise = (verdict, kinds, more = {}) => suggest(verdict, { kinds, applied: kinds, idle: 50, full: 90, ...more });
 const editsOf = ({ suggestions }) =>
@@ -116,5 +117,5 @@ Deno.test("in any tree, idle proposes no edit after its proposals were applied",
     }),
     runs(15),
   );
-  assert.ok(lowered > 5, `only ${lowered} trees had an idle budget`);
+  assertEnough(lowered > 5, `only ${lowered} trees had an idle budget`);
 });

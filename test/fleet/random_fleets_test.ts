@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { isError, isUnwaivable } from "../../src/model/finding.ts";
 import { readSnapshots } from "../../src/usage/read_snapshot.ts";
 import { snapshot } from "../support/folder.ts";
-import { runs } from "../support/random_trees.ts";
+import { runs } from "../support/runs.ts";
 import { Seeded } from "../support/seeded.ts";
 import { byHand, fleetBudgetOf, heldBy } from "./random_fleets/by_hand.ts";
 import { EDITS } from "./random_fleets/edits.ts";

@@ -4,7 +4,8 @@ import * as fc from "fast-check";
 import { CODES, isUnwaivable } from "../../src/model/finding.ts";
 import { snapshot, tenants } from "../support/folder.ts";
 import { judgeInMemory } from "../support/in_memory.ts";
-import { runs, trees } from "../support/random_trees.ts";
+import { trees } from "../support/random_trees.ts";
+import { assertEnough, runs } from "../support/runs.ts";
 import { Seeded } from "../support/seeded.ts";
 import { review, rule } from "./checks_fixtures.ts";
 
@@ -80,7 +81,8 @@ Deno.test("a head that equals its base passes, whatever the usage, clock and sev
   const expected = "below-usage exceeds-available exceeds-capacity check-failed check-inactive stale-output " +
     "suspicious-quantity usage-unknown needs-watcher unenforced-key zero-share unusable-budget needs-defaults " +
     "competing-defaults shadowed-quota namespace-missing selector-overlap stale-snapshot expired";
-  assert.deepEqual(expected.split(" ").filter((code) => !excused.has(code)), [], "no estate fails with these codes");
+  const missed = expected.split(" ").filter((code) => !excused.has(code));
+  assertEnough(missed.length === 0, `no estate fails with ${missed.join(", ")}`);
 });
 
 Deno.test("an error that the base does not have, or has with a smaller excess, still fails", async () => {
@@ -113,5 +115,5 @@ Deno.test("an error that the base does not have, or has with a smaller excess, s
     }),
     runs(25),
   );
-  assert.ok(counts.new > 10 && counts.larger > 0, `too few errors to prove anything: ${JSON.stringify(counts)}`);
+  assertEnough(counts.new > 10 && counts.larger > 0, `too few errors to prove anything: ${JSON.stringify(counts)}`);
 });

@@ -7,6 +7,7 @@ import { markdownReport } from "../../src/reports/markdown.ts";
 import { document, snapshot, tenants } from "../support/folder.ts";
 import { matching, only } from "../support/gate.ts";
 import { judgeInMemory } from "../support/in_memory.ts";
+import { runCount } from "../support/runs.ts";
 import { Seeded } from "../support/seeded.ts";
 import { usage as machines } from "./capacity_fixtures.ts";
 
@@ -151,8 +152,9 @@ Deno.test("a refusal's command lowers what the change promised, and raises nothi
 });
 
 Deno.test("on random trees, nearly-full refuses no decrease, and its largest budget is exact", async () => {
+  const count = runCount(150);
   let refusals = 0;
-  for (let seed = 0; seed < 150; seed++) {
+  for (let seed = 0; seed < count; seed++) {
     const random = new Seeded(seed);
     const someAmounts = (most) =>
       random.pick([pods(most), { ceiling: { pods: most } }, { ...pods(most >> 1), ceiling: { pods: most } }, {}]);
@@ -174,7 +176,7 @@ Deno.test("on random trees, nearly-full refuses no decrease, and its largest bud
     assert.equal(await refusal(Number(fits)), undefined, `seed ${seed}`);
     assert.notEqual(await refusal(Number(fits) + 1), undefined, `seed ${seed}`);
   }
-  assert.ok(refusals > 20, `${refusals} refusals`);
+  assert.ok(refusals > count * 2 / 15, `${refusals} refusals`);
 });
 
 Deno.test("suggest writes a root's real amount, and never makes up for a lower factor with machines", async () => {

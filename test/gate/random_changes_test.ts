@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from "node:util";
 import { evaluate } from "../../src/gate/evaluation.ts";
 import { judge } from "../../src/gate/judge.ts";
 import { readSnapshots } from "../../src/usage/read_snapshot.ts";
-import { runs } from "../support/random_trees.ts";
+import { seeds } from "../support/runs.ts";
 import { Seeded } from "../support/seeded.ts";
 import { DIVISIONS, editAnything, editField, FIELDS, VALUES } from "./random_changes/edits.ts";
 import { copyOf, loadEstate, NOW, randomEstate, snapshotOf, subtreeOf, tenantNamed } from "./random_changes/estate.ts";
@@ -12,11 +12,6 @@ import { violations } from "./random_changes/oracle.ts";
 
 const ATTEMPTS = 200;
 const REVIEW = { authors: ["@team"], approvedBy: ["@team"], verdicts: new Map([["finance", "Ready"]]) };
-
-function seeds(count) {
-  const { seed, numRuns } = runs(count);
-  return Array.from({ length: numRuns }, (_, i) => seed + i);
-}
 
 /** A random estate that passes the gate, and the changes that one team proposes to it. */
 class History {
@@ -115,7 +110,7 @@ Deno.test("the random edits cover every field of the schema", () => {
 });
 
 Deno.test("accountable: no edit to any one field gets a team round its owners", async () => {
-  await checkAccountable(seeds(FIELDS.length), 1, (random, estate, team, seed) => {
+  await checkAccountable(seeds(FIELDS.length, 40), 1, (random, estate, team, seed) => {
     const field = FIELDS[seed % FIELDS.length];
     editField(random, estate, team, field);
     return [field];

@@ -3,11 +3,12 @@ import assert from "node:assert/strict";
 import { layOut } from "../../src/output/layout.ts";
 import { renderManifests } from "../../src/output/render_manifests.ts";
 import { judgeInMemory } from "../support/in_memory.ts";
+import { runCount } from "../support/runs.ts";
 import { Seeded } from "../support/seeded.ts";
 import { Cluster, objectsOf } from "./random_transitions/cluster.ts";
 import { EDITS, filesOf, randomEstate } from "./random_transitions/estate.ts";
 
-const RUNS = Number(Deno.env.get("ALLOT_FUZZ_RUNS") ?? 400);
+const RUNS = runCount(400);
 const FIRST_SEED = Number(Deno.env.get("ALLOT_FUZZ_SEED") ?? 0);
 const ORDERS = 8;
 

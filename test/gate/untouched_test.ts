@@ -5,7 +5,7 @@ import { checkJson } from "../../src/reports/json.ts";
 import { readSnapshots } from "../../src/usage/read_snapshot.ts";
 import { document, tenants } from "../support/folder.ts";
 import { judgeInMemory } from "../support/in_memory.ts";
-import { seeds } from "../support/runs.ts";
+import { assertEnough, seeds } from "../support/runs.ts";
 import { Seeded } from "../support/seeded.ts";
 import { editField, FIELDS } from "./random_changes/edits.ts";
 import { copyOf, loadEstate, NOW, randomEstate, snapshotOf } from "./random_changes/estate.ts";
@@ -43,7 +43,7 @@ Deno.test("a change to the root, to a policy or to the set of keys touches every
 });
 
 Deno.test("after an edit to any field, the verdict is the same as if every node were compared", async () => {
-  const all = seeds(4 * FIELDS.length, FIELDS.length);
+  const all = seeds(4 * FIELDS.length, 20);
   let skipping = 0;
   for (const seed of all) {
     const random = new Seeded(seed);
@@ -64,5 +64,5 @@ Deno.test("after an edit to any field, the verdict is the same as if every node 
     assert.deepEqual(checkJson(shared), checkJson(apart), `ALLOT_FUZZ_SEED=${seed}: ${field}`);
     if (shared.comparison?.head.tree.nodes.some((node) => !shared.comparison.mayDiffer(node))) skipping++;
   }
-  assert.ok(skipping >= all.length / 5, `only ${skipping} of ${all.length} changes left a node untouched`);
+  assertEnough(skipping >= all.length / 5, `only ${skipping} of ${all.length} changes left a node untouched`);
 });

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { runCount } from "../support/runs.ts";
 import { Seeded } from "../support/seeded.ts";
 import { imported, namespace, node, object, quota } from "./objects.ts";
 
@@ -121,7 +122,7 @@ Deno.test("--capacity without a Node to count is an error", async () => {
 });
 
 Deno.test("whichever keys the namespaces limit, --capacity changes no quota", async () => {
-  for (let seed = 0; seed < 25; seed++) {
+  for (let seed = 0; seed < runCount(25); seed++) {
     const random = new Seeded(seed);
     const share = random.pick([0.5, 0.9, 0.97]);
     const objects = Array.from({ length: random.int(1, 25) }, (_, i) => {

@@ -7,7 +7,7 @@ import { outputOf } from "../fleet/random_fleets/fleet.ts";
 import { runFleet } from "../fleet/support.ts";
 import { Folder } from "../support/folder.ts";
 import { only } from "../support/gate.ts";
-import { runs } from "../support/random_trees.ts";
+import { runs } from "../support/runs.ts";
 import { Seeded } from "../support/seeded.ts";
 import { byId, limitRange, namespace, node, object, quota, stream } from "./objects.ts";
 

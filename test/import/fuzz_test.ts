@@ -4,9 +4,10 @@ import { importEstate } from "../../src/import/import_estate.ts";
 import { GROUP_KINDS } from "../../src/import/input_object.ts";
 import { objectsIn, readManifests } from "../../src/import/read_objects.ts";
 import { Remarks } from "../../src/import/remarks.ts";
+import { runCount } from "../support/runs.ts";
 import { limitRange, namespace, quota, stream } from "./objects.ts";
 
-const RUNS = { numRuns: Number(Deno.env.get("ALLOT_FUZZ_RUNS") ?? 6_000) / 100, seed: 1 };
+const RUNS = { numRuns: runCount(6_000, 1_000) / 100, seed: 1 };
 
 function importOf(objects: object[], budgets?: bigint) {
   const remarks = new Remarks();

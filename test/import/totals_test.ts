@@ -1,6 +1,7 @@
 /** Rancher Projects and Capsule ResourcePools, which hand out quotas from a total. */
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
+import { runCount } from "../support/runs.ts";
 import { assertLines, imported, namespace, object, quota } from "./objects.ts";
 
 const CAPSULE = "capsule.clastix.io/v1beta2";
@@ -164,6 +165,6 @@ Deno.test("however totals and shared quotas overlap, the result renders, and eac
         assert.ok(shared.some(selects) ? rendered <= own : rendered === own, `n${i}: ${rendered}, was ${own}`);
       }
     }),
-    { numRuns: Number(Deno.env.get("ALLOT_FUZZ_RUNS") ?? 6_000) / 200, seed: 1 },
+    { numRuns: runCount(6_000, 1_000) / 200, seed: 1 },
   );
 });

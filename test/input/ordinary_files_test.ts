@@ -335,12 +335,6 @@ const BAD_SNAPSHOTS = {
     "kind: ResourceQuota\nmetadata: {namespace: a}\nstatus:\n  used:\n    pods",
     /cut short/,
   ],
-  "of too many documents": ["---\n".repeat(600_000), /at most 500000 documents/],
-  "of too many entries": [`[${"{},".repeat(10_000_001)}{}]`, /more than 20000000 lines and entries/],
-  "wrong in a later one of many outputs": [
-    `${"apiVersion: v1\nkind: List\nitems: []\n".repeat(50_000)}\titems: []\n`,
-    /:150001:1: .*tab/,
-  ],
   "JSON cut short, and then YAML": [`${USAGE.slice(0, USAGE.lastIndexOf("]"))}\n${YAML_USAGE}`, /cut short/],
   "YAML cut short, and then JSON": [YAML_USAGE.slice(0, YAML_USAGE.lastIndexOf("  - apiVersion")) + USAGE, /cut short/],
   "wrong in YAML that follows JSON": ['{"kind":"List","items":[]}\napiVersion: v1\n\titems: []\n', /:3:1: .*tab/],

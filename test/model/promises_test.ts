@@ -10,7 +10,8 @@ import { parseQuantity } from "../../src/model/quantity.ts";
 import { Account } from "../../src/model/account.ts";
 import { split } from "../../src/model/split.ts";
 import { document, snapshot, tenants } from "../support/folder.ts";
-import { runs, trees, UNITS } from "../support/random_trees.ts";
+import { trees, UNITS } from "../support/random_trees.ts";
+import { assertEnough, runs } from "../support/runs.ts";
 
 const LENIENT = { severity: { "below-usage": "off", "exceeds-available": "off", "needs-watcher": "off" } };
 const valueOf = (text) => parseQuantity(text).value;
@@ -66,7 +67,7 @@ Deno.test("sound: the quotas under a tenant never add up to more than its limit,
     }),
     runs(300),
   );
-  assert.ok(bounded > 300, `only ${bounded} limits had a quota beneath them`);
+  assertEnough(bounded > 300, `only ${bounded} limits had a quota beneath them`);
 });
 
 Deno.test("repeatable: the rendered bytes do not depend on usage, the clock, or the order and names of files", async () => {
@@ -88,7 +89,7 @@ Deno.test("repeatable: the rendered bytes do not depend on usage, the clock, or 
     }),
     runs(100),
   );
-  assert.ok(withQuotas > 30, `only ${withQuotas} trees rendered a quota`);
+  assertEnough(withQuotas > 30, `only ${withQuotas} trees rendered a quota`);
 });
 
 Deno.test("exact: the quotas that divide a whole budget add up to it, to the last thousandth", async () => {
@@ -130,7 +131,7 @@ Deno.test("raising a root's budget never lowers a quota beneath it", async () =>
     }),
     runs(80),
   );
-  assert.ok(raised > 30, `only ${raised} quotas rose`);
+  assertEnough(raised > 30, `only ${raised} quotas rose`);
 });
 
 Deno.test("the bulk split equals handing out unit by unit", async () => {
@@ -189,7 +190,7 @@ Deno.test("the budget that a finding reports as fits passes, and one unit more f
     ),
     runs(100),
   );
-  assert.ok(advised > 30);
+  assertEnough(advised > 30, `only ${advised} findings had a budget that fits`);
 });
 
 Deno.test("an account that is revised with trials equals the account of a tree that declares their values", async () => {

@@ -8,7 +8,7 @@ import { markdownReport } from "../../src/reports/markdown.ts";
 import { planText } from "../../src/reports/text.ts";
 import { judgeInMemory } from "../support/in_memory.ts";
 import { EDITS, filesOf, randomEstate } from "../support/random_estates.ts";
-import { runs } from "../support/random_trees.ts";
+import { assertEnough, runs } from "../support/runs.ts";
 import { Seeded } from "../support/seeded.ts";
 
 /** Each file of the output with its real path, by a path that has no shard. */
@@ -134,5 +134,5 @@ Deno.test("if the rendered bytes differ, the plan says why, for each namespace a
       throw new Error(`run ${run} edits ${applied.join(" and ")}, and its plan is:\n${text}`, { cause: error });
     }
   }
-  for (const [what, count] of Object.entries(seen)) assert.ok(count > numRuns / 20, `only ${count} ${what}`);
+  for (const [what, count] of Object.entries(seen)) assertEnough(count > numRuns / 20, `only ${count} ${what}`);
 });

@@ -8,6 +8,8 @@ import { checkJson, type FindingJson } from "../../src/reports/json.ts";
 import { openWorkspace } from "../../src/input/open_workspace.ts";
 import { TEST_ENV } from "./allot.ts";
 import { type Files, Folder } from "./folder.ts";
+import { loadInMemory } from "./in_memory.ts";
+import { IS_QUICK } from "./runs.ts";
 
 for (const name of ["GIT_CONFIG_GLOBAL", "GIT_CONFIG_NOSYSTEM"] as const) Deno.env.set(name, TEST_ENV[name]);
 
@@ -20,19 +22,24 @@ export interface Scenario extends Omit<LoadOptions, "base" | "snapshot"> {
   readonly usage?: string | Uint8Array;
 }
 
-export async function runGate(files: Files, { base, usage, destination, ...options }: Scenario = {}) {
+async function loadFromDisk(files: Files, { base, usage, ...options }: Scenario) {
   using folder = new Folder();
   using outside = new Folder(usage === undefined ? {} : { "usage.json": usage });
   if (base !== undefined) await folder.commit(base);
   folder.write(files);
   using workspace = await openWorkspace({ dir: folder.path });
   const snapshot = usage === undefined ? undefined : [outside.at("usage.json")];
-  const inputs = await load(workspace, {
+  return await load(workspace, {
     now: Date.UTC(2027, 0, 10),
     ...options,
     snapshot,
     base: base && "HEAD",
   });
+}
+
+/** A quick run starts no Git, and keeps both versions in memory. */
+export async function runGate(files: Files, { destination, ...scenario }: Scenario = {}) {
+  const inputs = await (IS_QUICK && scenario.base ? loadInMemory : loadFromDisk)(files, scenario);
   const verdict = destination ? render(judge(inputs, destination)) : judge(inputs);
   const report = JSON.parse(JSON.stringify(checkJson(verdict)));
   const findings: FindingJson[] = report.findings;

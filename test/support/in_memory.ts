@@ -18,8 +18,8 @@ function textsOf(files: Files): Map<string, string> {
   );
 }
 
-/** Like `runGate`, for text files. As in a real run, the base shares the files that are the same with the head. */
-export async function judgeInMemory(files: Files, { base, usage, ...options }: Scenario = {}) {
+/** As in a real run, the base shares the files that are the same with the head. */
+export async function loadInMemory(files: Files, { base, usage, ...options }: Scenario = {}) {
   const inputsOf = (texts: Map<string, string>) => {
     const source = new Source(new MemoryStore(texts), "");
     const workspace = { root: "", dir: "", isGit: false, isClone: true, source, [Symbol.dispose]: () => {} };
@@ -31,12 +31,17 @@ export async function judgeInMemory(files: Files, { base, usage, ...options }: S
   const isUnchanged = (path: string) => baseTexts.get(path) === texts.get(path);
   const repository = base &&
     await loadRepository(new Source(new MemoryStore(baseTexts), ""), { repository: inputs.head, isUnchanged });
-  const verdict = judge({
+  return {
     ...inputs,
     usage: usage && readSnapshots([{ name: "usage.json", text: usage }]),
     base: base && { ref: "main", commit: "0", repository, isUnchanged },
     baseCommittedOutput: repository?.settings.output && (await inputsOf(baseTexts)).committedOutput,
-  });
+  };
+}
+
+/** Like `runGate`, for text files. */
+export async function judgeInMemory(files: Files, scenario: Scenario = {}) {
+  const verdict = judge(await loadInMemory(files, scenario));
   const findings = verdict.findings.map((each) => findingJson(each));
   return { findings, errors: findings.filter(({ severity }) => severity === "error"), verdict };
 }

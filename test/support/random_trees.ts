@@ -1,13 +1,5 @@
 import * as fc from "fast-check";
 
-/** Property tests are seeded, so that a failure can be repeated. ALLOT_FUZZ_RUNS and ALLOT_FUZZ_SEED make longer runs. */
-export function runs(count: number) {
-  return {
-    seed: Number(Deno.env.get("ALLOT_FUZZ_SEED") ?? 20261225),
-    numRuns: Number(Deno.env.get("ALLOT_FUZZ_RUNS") ?? count),
-  };
-}
-
 /** Each key with a unit and its size in thousandths. Storage passes 2^53, where floats lose whole units. */
 export const UNITS = { "requests.cpu": ["m", 1n], "pods": ["", 1000n], "requests.storage": ["Pi", 1000n << 50n] };
 

@@ -20,7 +20,7 @@ import { SelectorIndex } from "../../src/model/selector_index.ts";
 import { findingJson } from "../../src/reports/json.ts";
 import { objectsOf, readSnapshots } from "../../src/usage/read_snapshot.ts";
 import { document } from "../support/folder.ts";
-import { runs } from "../support/random_trees.ts";
+import { runs } from "../support/runs.ts";
 
 const madeOf = (...pieces) => fc.array(fc.constantFrom(...pieces), { maxLength: 8 }).map((drawn) => drawn.join(""));
 const quantities = madeOf(..."0019.+-eEmkKMGi ", "Gi", "000", "1024", "999999999");

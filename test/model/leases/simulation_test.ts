@@ -1,11 +1,12 @@
 import assert from "node:assert/strict";
 import { max } from "../../../src/model/limit.ts";
+import { assertEnough, runCount } from "../../support/runs.ts";
 import { Seeded } from "../../support/seeded.ts";
 import { CHANGES, randomChange } from "./changes.ts";
 import { HANDOVER_MS, Simulation, TICK_MS } from "./simulation.ts";
 import { accountsWith, randomPoolDocuments } from "./trees.ts";
 
-const RUNS = Number(Deno.env.get("ALLOT_SIMULATION_RUNS") ?? 40);
+const RUNS = runCount(40, 3);
 
 function worstCaseOf(world, name, key) {
   const { spec, enforced, charged } = world.quotas.get(name) ?? {};
@@ -76,7 +77,7 @@ Deno.test("leases never exceed a limit, serve all demand that fits, and stop cha
     admitted += [...world.pods.values()].flat().length;
   }
   assert.ok(admitted > RUNS * 10, "the pools were hardly used");
-  assert.ok(waiting > 0, "no demand was left waiting, so none was checked");
+  assertEnough(waiting > 0, "no demand was left waiting, so none was checked");
 });
 
 /** The namespaces that have not left for good can together reach no more than the pools had before the change. */
