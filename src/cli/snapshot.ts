@@ -3,7 +3,7 @@ import { loadRepository } from "../input/repository.ts";
 import { storeSnapshots } from "../delivery/store_snapshot.ts";
 import { type Command, Option } from "commander";
 import { Failure } from "../failure.ts";
-import { duration, withClusterOptions } from "./cluster_options.ts";
+import { duration, parseNamespace, withClusterOptions } from "./cluster_options.ts";
 import { examples, repeated } from "./options.ts";
 import { keysOf, progressOf, readCluster, save, type SnapshotFlags, warn } from "./snapshot_cluster.ts";
 import { snapshotFleet } from "./snapshot_fleet.ts";
@@ -22,6 +22,10 @@ export function addSnapshot(program: Command): void {
       "--cluster <NAME>",
       "the cluster name to record in the snapshot; by default, its name in the kubeconfig. In a fleet, only this cluster",
     )
+    .addOption(
+      new Option("-n, --namespace <NS>", "read only this namespace, with no more than a viewer's rights; may repeat")
+        .argParser((text, earlier: string[] | undefined) => repeated(parseNamespace(text), earlier)),
+    )
     .option("--key <KEY>", "also compute usage for this key, such as count/jobs.batch; may repeat", repeated)
     .addOption(
       new Option("--timeout <DURATION>", "the time limit for each request").argParser(duration(100)).default(
@@ -30,11 +34,22 @@ export function addSnapshot(program: Command): void {
       ),
     )
     .option("--quiet", "show no progress")
-    .addHelpText("after", examples("allot snapshot clusters/prod --context prod --out usage.json"))
+    .addHelpText(
+      "after",
+      examples(
+        "allot snapshot clusters/prod --context prod --out usage.json",
+        "allot snapshot -n shop | allot fit app.yaml -n shop --snapshot -",
+      ),
+    )
     .action(snapshot);
 }
 
 async function snapshot(dir: string | undefined, flags: SnapshotFlags): Promise<void> {
+  if (flags.namespace !== undefined && flags.branch !== undefined) {
+    throw new Failure(
+      "--namespace makes a partial snapshot, which must not replace the whole one that --branch keeps for the gate; use --out",
+    );
+  }
   using workspace = await openWorkspace({ dir });
   const repository = await loadRepository(workspace.source);
   if (repository.projection !== undefined) return await snapshotFleet(workspace, repository, flags);

@@ -15,6 +15,7 @@ export interface SnapshotFlags extends ClusterTarget {
   readonly out?: string;
   readonly branch?: string;
   readonly cluster?: string;
+  readonly namespace?: readonly string[];
   readonly key?: readonly string[];
   readonly timeout: number;
   readonly quiet?: boolean;
@@ -66,7 +67,13 @@ export async function readCluster(
   const cluster = stampFor(client.connection.clusterName);
   const progress = (line: string): void => progressOf(flags)(prefix + line);
   progress(`reading ${client.connection.server}`);
-  const items = await takeSnapshot(client, { cluster, wanted, progress, warn: (line) => warn(prefix + line) });
+  const items = await takeSnapshot(client, {
+    cluster,
+    wanted,
+    namespaces: flags.namespace,
+    progress,
+    warn: (line) => warn(prefix + line),
+  });
   // One item to a line, so that a snapshot kept in Git has small diffs.
   const lines = items.map((item) => JSON.stringify(item)).join(",\n");
   return { text: `{"apiVersion":"v1","kind":"List","items":[\n${lines}\n]}\n`, items: items.length };

@@ -18,6 +18,9 @@ export async function snapshotFleet(location: Location, fleet: Repository, flags
   const names = only === undefined ? clustersWithContext(fleet) : [only];
   const { out = "-", branch } = flags;
   const isFolder = branch === undefined && namesFolder(out);
+  if (flags.namespace !== undefined && (only === undefined || isFolder)) {
+    throw new Failure("--namespace reads one cluster: choose it with --cluster, and give --out a file or leave it out");
+  }
   if (only === undefined && branch === undefined && !isFolder) {
     throw new Failure(
       "a fleet has a snapshot for each cluster: give --out FOLDER or --branch, or choose one with --cluster",

@@ -7,6 +7,7 @@ import {
   JOBS,
   nameOf,
   PODS,
+  resourceNamesOf,
   SERVICES,
   STATEFUL_SETS,
   VOLUME_CLAIMS,
@@ -21,7 +22,6 @@ import type { Refusal } from "../usage/charges/bounds.ts";
 import { quotaEvaluatorFor } from "../usage/charges/quota_evaluators.ts";
 import { type Controller, controllerOf, isOf } from "../usage/workloads/controllers.ts";
 import { countDaemonNodes } from "./daemon_nodes.ts";
-import { resourceNamesOf } from "./kinds.ts";
 import type { Manifest } from "./manifest.ts";
 
 export interface Demand {

@@ -80,7 +80,8 @@ export function judgeFit({ manifests, namespace, ledger, usage, editable, now, s
       autoscalers: new Map(scalings.map(({ target, ...autoscaler }) => [objectId(target), autoscaler])),
     };
     const judged = judgeNamespace(own.map((each) => demandOf(each, around)), rules.limits);
-    gaps.push(...gapsIn({ namespace: name, manifests: own, rules, around, isNew, hasSnapshot: usage !== undefined }));
+    const snapshot = { hasSnapshot: usage !== undefined, stamps: usage?.stamps ?? [] };
+    gaps.push(...gapsIn({ namespace: name, manifests: own, rules, around, isNew, ...snapshot, ...judged }));
     return { name, ...judged, raises: raisesFor(judged) };
   });
   const ok = !namespaces.some(({ judgements }) => judgements.some(isFailing)) && !(strict && gaps.length > 0);

@@ -2,14 +2,16 @@
 import { DAEMON_SETS } from "../kube/resources.ts";
 import { DEVICE_CLASS, STORAGE_CLASS } from "../model/key.ts";
 import type { Place } from "../model/place.ts";
-import type { Usage } from "../model/usage.ts";
+import type { Stamp, Usage } from "../model/usage.ts";
 import { objectId } from "../model/workload.ts";
 import { listOf } from "../text/wording.ts";
 import { controllerOf, scalingOf } from "../usage/workloads/controllers.ts";
 import type { Surroundings } from "./demand.ts";
+import type { Judgement } from "./judge_namespace.ts";
 import { makesNoPods } from "./kinds.ts";
 import type { Manifest } from "./manifest.ts";
 import type { NamespaceRules } from "./rules.ts";
+import { unlistedForWorkload, unlistedObjects, unlistedRules } from "./unlisted.ts";
 
 export interface Gap {
   readonly namespace?: string;
@@ -27,6 +29,8 @@ interface Context {
   readonly around: Surroundings;
   readonly isNew: boolean;
   readonly hasSnapshot: boolean;
+  readonly stamps: readonly Stamp[];
+  readonly judgements: readonly Judgement[];
 }
 
 export function gapsIn(context: Context): Gap[] {
@@ -34,7 +38,14 @@ export function gapsIn(context: Context): Gap[] {
   const workloads = new Set(manifests.map(({ object }) => objectId({ kind: object.kind, name: object.metadata.name })));
   return [
     ...manifests.flatMap((manifest) => [...gapsOfManifest(manifest, workloads, context)]),
-    ...gapsOfNamespace(context).map((message) => ({ message })),
+    ...(context.isNew ? [] : manifests).flatMap((each) =>
+      [...unlistedForWorkload(each, context.around)].map((message) => about(each, message))
+    ),
+    ...[
+      ...gapsOfNamespace(context),
+      ...unlistedRules(namespace, context.stamps),
+      ...unlistedObjects(context.judgements, context.around),
+    ].map((message) => ({ message })),
   ].map((gap) => ({ namespace, ...gap }));
 }
 

@@ -49,13 +49,3 @@ export function makesNoPods({ apiVersion = "", kind = "" }: KubeObject): boolean
 export function isClusterWide(object: KubeObject): boolean {
   return makesNoPods(object) && CLUSTER_WIDE.test(object.kind!);
 }
-
-/**
- * The names, as `PLURAL.GROUP`, under which a quota may count the object. Only a cluster knows the plural of a kind, so
- * these are all the plurals that English could give it. A quota has the right one or none.
- */
-export function resourceNamesOf({ apiVersion = "", kind = "" }: KubeObject): string[] {
-  const [singular, group] = [kind.toLowerCase(), groupOf(apiVersion)];
-  const plurals = new Set([`${singular}s`, `${singular}es`, singular.replace(/y$/, "ies"), singular]);
-  return [...plurals].map((plural) => group === "" ? plural : `${plural}.${group}`);
-}

@@ -15,6 +15,7 @@ import { startsAsJson } from "../usage/kubectl_outputs.ts";
 import { objectsOf } from "../usage/read_snapshot.ts";
 import { Manifest } from "./sources/manifest.ts";
 import { GROUP_KINDS, InputObject } from "./input_object.ts";
+import { reportPartial, withUsualKind } from "./partial_snapshot.ts";
 import type { Remarks } from "./remarks.ts";
 import { mentionsQuota } from "./unread_files.ts";
 import { reportUnread } from "./unread_objects.ts";
@@ -57,9 +58,11 @@ export function readManifests(file: string, text: string, remarks: Remarks): Man
 
 /** The objects that matter to an import. Each manifest comes here as it would be applied, with its patches. */
 export function objectsIn(manifests: readonly Manifest[], remarks: Remarks): InputObject[] {
-  return manifests.flatMap(({ object, place, home }) =>
-    itemOf(object, place, remarks).map(({ groupKind }) => new InputObject(groupKind, object, place, home))
-  );
+  return manifests.flatMap(({ object: written, place, home }) => {
+    reportPartial(written, place, remarks);
+    const object = withUsualKind(written);
+    return itemOf(object, place, remarks).map(({ groupKind }) => new InputObject(groupKind, object, place, home));
+  });
 }
 
 /**

@@ -3,6 +3,7 @@
  * object says and not by a list of tools, so a tool that nobody has heard of is reported too. The lists here only excuse.
  */
 import { asList, asMapping, asText, isMapping, type Mapping } from "../text/value.ts";
+import { isSnapshotItem } from "../model/kinds.ts";
 import { groupOf } from "../model/names.ts";
 import type { Place, Step } from "../model/place.ts";
 import { asName, secretText } from "./input_object.ts";
@@ -35,6 +36,7 @@ export function reportUnread(object: Mapping, place: Place, remarks: Remarks): v
   const kind = asText(writtenKind) ?? "";
   const groupKind = `${groupOf(asText(apiVersion) ?? "")}/${kind}`;
   if (HARMLESS.test(groupKind) || FOLLOWED.test(groupKind) || apiVersion === "builtin") return;
+  if (isSnapshotItem(object)) return;
   const title = kind === "" ? "this document" : `${kind} ${asName(asMapping(metadata).name)}`.trim();
   if (QUOTA_KIND.test(kind)) return remarks.lost("unread", `${title} is left out: ${adviceOn(groupKind)}`, place);
 

@@ -1,4 +1,5 @@
 import { API_VERSION } from "../model/kinds.ts";
+import { groupOf } from "../model/names.ts";
 
 /** An API resource: one kind of object, and its place in the API. */
 export interface Resource {
@@ -43,6 +44,16 @@ export const SERVERS = "servers.metal.sidero.dev";
 /** Returns `PLURAL.GROUP`, as it is written for kubectl and in `count/` keys. */
 export function nameOf({ apiVersion, plural }: Resource): string {
   return apiVersion.includes("/") ? `${plural}.${apiVersion.split("/")[0]}` : plural;
+}
+
+/**
+ * The names, as `PLURAL.GROUP`, under which a quota may count the object. Only a cluster knows the plural of a kind, so
+ * these are all the plurals that English could give it. A quota has the right one or none.
+ */
+export function resourceNamesOf({ apiVersion = "", kind = "" }: Partial<Omit<Resource, "plural">>): string[] {
+  const [singular, group] = [kind.toLowerCase(), groupOf(apiVersion)];
+  const plurals = new Set([`${singular}s`, `${singular}es`, singular.replace(/y$/, "ies"), singular]);
+  return [...plurals].map((plural) => group === "" ? plural : `${plural}.${group}`);
 }
 
 /** The inverse of `nameOf`. The core group is "". */

@@ -84,6 +84,10 @@ export interface Stamp {
   readonly cluster?: string;
   /** The resources that were listed in full, such as `nodes`. */
   readonly listed: readonly string[];
+  /** The resources that were asked for, and could not be listed. */
+  readonly unlisted?: readonly string[];
+  /** Present in a partial snapshot, which says nothing of any other namespace. */
+  readonly namespaces?: readonly string[];
 }
 
 export interface Usage {

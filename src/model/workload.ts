@@ -29,6 +29,8 @@ export interface Running {
   readonly workloads: ReadonlyMap<string, RunningWorkload>;
   /** Claims that belong to no pod, Services, and objects that a quota counts. */
   readonly objects: ReadonlyMap<string, Charge>;
+  /** The resources, as `PLURAL.GROUP`, that were listed. An object of any other may exist without being here. */
+  readonly listed: ReadonlySet<string>;
 }
 
 export function objectId({ kind, name }: { readonly kind: string; readonly name: string }): string {

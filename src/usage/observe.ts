@@ -12,6 +12,9 @@ import type { Machine, ObservedLimitRange, ObservedQuota, Stamp, Usage } from ".
 import { machineOf } from "./machine.ts";
 import { ObservedWorkloads } from "./workloads/observed.ts";
 
+/** The kind of a Namespace in a partial snapshot. A Namespace proper tells every release that all of them are listed. */
+export const SINGLE_NAMESPACE = "SingleNamespace";
+
 interface Namespace {
   readonly name: string;
   labels?: Labels;
@@ -57,6 +60,7 @@ export class Observer {
     if (kind === "ResourceQuota" || (kind === "Usage" && apiVersion === API_VERSION)) this.#addQuota(object);
     else if (kind === "LimitRange") this.#addLimitRange(object);
     else if (kind === "Namespace") this.#addNamespace(object);
+    else if (kind === SINGLE_NAMESPACE && apiVersion === API_VERSION) this.#addNamespace(object);
     else if (kind === "Snapshot" && apiVersion === API_VERSION) this.#addStamp(object);
     else {
       const machine = machineOf(object);
@@ -81,10 +85,12 @@ export class Observer {
   #addNamespace(object: Mapping): void {
     const namespace = this.#namespace(object, "name");
     const { labels, annotations, deletionTimestamp } = asMapping(object.metadata);
+    // Every Namespace has a label with its name, so this is one that the user could not read.
+    if (object.kind === SINGLE_NAMESPACE && labels === undefined) return;
     namespace.labels = asLabels(labels);
     namespace.pruner = prunerOf(namespace.labels, asLabels(annotations));
     namespace.terminating = Boolean(deletionTimestamp) || asMapping(object.status).phase === "Terminating";
-    this.#listsNamespaces = true;
+    if (object.kind !== SINGLE_NAMESPACE) this.#listsNamespaces = true;
   }
 
   /** All quotas with the same scope count the same objects, so usage is their maximum and not their sum. */
@@ -134,13 +140,15 @@ export class Observer {
     });
   }
 
-  #addStamp({ time: written, cluster, listed: resources }: Mapping): void {
+  #addStamp({ time: written, cluster, namespaces, listed: resources, unlisted }: Mapping): void {
     const time = parseTime(asText(written) ?? "", "start");
     if (time === undefined && written !== undefined) {
       throw new Failure("the time in its Snapshot item is not an RFC 3339 timestamp");
     }
-    const listed = asList(resources).flatMap((resource) => asText(resource) ?? []);
-    this.#stamps.push({ time, cluster: asText(cluster), listed });
+    const names = (list: unknown): string[] => asList(list).flatMap((name) => asText(name) ?? []);
+    const listed = names(resources);
+    const only = namespaces === undefined ? undefined : names(namespaces);
+    this.#stamps.push({ time, cluster: asText(cluster), namespaces: only, listed, unlisted: names(unlisted) });
     if (listed.includes("namespaces")) this.#listsNamespaces = true;
   }
 }

@@ -94,6 +94,7 @@ const SNAPSHOTS = {
   "allot snapshot --quiet --timeout 1m": /"kube-system"/,
   "allot snapshot --out ../now.json --kubeconfig $KUBECONFIG --context test --cluster c --key pods && cat ../now.json":
     /items written[^]*"kube-system"/,
+  "allot snapshot --namespace default -n kube-public": /"namespaces":\["default","kube-public"\]/,
   "allot snapshot --branch snapshots": /snapshots:usage.json: \d+ items written/,
 };
 

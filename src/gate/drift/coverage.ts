@@ -1,5 +1,5 @@
 /** What it means that a snapshot lacks an object: either the cluster lacks it too, or nobody asked for it. */
-import type { ObservedNamespace, Usage } from "../../model/usage.ts";
+import type { ObservedNamespace, Stamp, Usage } from "../../model/usage.ts";
 import type { ObjectId } from "./rendered_objects.ts";
 
 /** Why a rendered object could not be compared. */
@@ -13,6 +13,8 @@ export class Coverage {
   /** Whether a namespace that the snapshot lacks is known not to exist. */
   readonly hasAllNamespaces: boolean;
   readonly #stamped: ReadonlySet<string>;
+  /** The stamps of `allot snapshot --namespace`. */
+  readonly #partial: readonly Stamp[];
   /** The resources of which the snapshot holds an object. */
   readonly #seen = new Set<string>();
   /** The only namespace whose objects were listed, if it seems that kubectl ran without `-A`. */
@@ -21,9 +23,10 @@ export class Coverage {
   /** `declared` is the number of namespaces that the declarations hold. */
   constructor(private readonly usage: Usage, declared: number) {
     this.#stamped = new Set(usage.stamps.flatMap(({ listed }) => listed));
+    this.#partial = usage.stamps.filter(({ namespaces }) => namespaces !== undefined);
     // Every cluster has kube-system, so a list without it is a selection.
     this.hasAllNamespaces = this.#stamped.has("namespaces") ||
-      usage.namespaces.get("kube-system")?.labels !== undefined;
+      usage.listsNamespaces && usage.namespaces.get("kube-system")?.labels !== undefined;
     const occupied: ObservedNamespace[] = [];
     for (const each of usage.namespaces.values()) {
       if (each.quotas.length > 0) this.#seen.add("resourcequotas");
@@ -40,6 +43,9 @@ export class Coverage {
     if (!isSeen && this.hasAllNamespaces) return undefined;
     if (kind === "Namespace") return "namespace-unlisted";
     if (this.#stamped.has(pluralOf(kind))) return undefined;
+    const partial = this.#partial.filter(({ namespaces }) => namespaces!.includes(namespace));
+    if (partial.length > 0) return partial.some((each) => listsIn(each, kind)) ? undefined : "kind-unlisted";
+    if (!isSeen && this.#partial.length > 0) return "namespace-unlisted";
     if (!this.lists(kind)) return "kind-unlisted";
     if (!isSeen) return "namespace-unlisted";
     return (this.#onlyNamespace ?? namespace) === namespace ? undefined : "one-namespace";
@@ -47,8 +53,13 @@ export class Coverage {
 
   /** Whether objects of this kind were asked for at all. */
   lists(kind: "ResourceQuota" | "LimitRange"): boolean {
-    return this.#stamped.has(pluralOf(kind)) || this.#seen.has(pluralOf(kind));
+    return this.#stamped.has(pluralOf(kind)) || this.#seen.has(pluralOf(kind)) ||
+      this.#partial.some((each) => listsIn(each, kind));
   }
+}
+
+function listsIn({ unlisted }: Stamp, kind: string): boolean {
+  return !unlisted?.includes(pluralOf(kind));
 }
 
 function pluralOf(kind: string): string {

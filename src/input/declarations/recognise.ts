@@ -2,11 +2,8 @@ import { asMapping, isMapping, type Mapping } from "../../text/value.ts";
 import { type Finding, finding } from "../../model/finding.ts";
 import type { Place } from "../../model/place.ts";
 import { closestTo, didYouMean, distance } from "../../model/spelling.ts";
-import { API_VERSION, GROUP, isKind, type Kind, KINDS } from "../../model/kinds.ts";
+import { API_VERSION, GROUP, isKind, isSnapshotItem, type Kind, KINDS } from "../../model/kinds.ts";
 import { FILE_SPECS } from "../schema/file_schema.ts";
-
-/** The items that `allot snapshot` adds to a List. They declare nothing. */
-const SNAPSHOT_KINDS: readonly unknown[] = ["Snapshot", "Usage"];
 
 /** A mapping with one of these fields is meant to be allot's, whatever its apiVersion says. */
 const DISTINCTIVE_FIELDS = ["budget", "ceiling", "namespaceProfile"];
@@ -22,7 +19,7 @@ export function recognise(value: unknown, place: Place): Kind | Finding | undefi
   const { apiVersion, kind } = value;
   if (apiVersion === API_VERSION) {
     if (isKind(kind)) return kind;
-    if (SNAPSHOT_KINDS.includes(kind)) return undefined;
+    if (isSnapshotItem(value)) return undefined;
     if (typeof kind !== "string") return missing("kind", "Tenant", value, place);
     const hint = didYouMean(kind, KINDS) || `; the kinds are ${KINDS.join(", ")}`;
     return finding("invalid", place.at("kind"), `${GROUP} has no kind ${JSON.stringify(kind)}${hint}`);

@@ -1,18 +1,20 @@
 /** Works out which workload each pod and claim of a cluster belongs to. It keeps charges, and never the objects. */
 import type { KubeObject } from "../../kube/objects.ts";
-import { DAEMON_SETS, PODS, SERVICES, VOLUME_CLAIMS } from "../../kube/resources.ts";
-import type { Batch, Charge, ResourceAmounts } from "../../model/charge.ts";
+import { DAEMON_SETS, JOBS, PODS, SERVICES, VOLUME_CLAIMS } from "../../kube/resources.ts";
+import { type Batch, type Charge, greatestOf, type ResourceAmounts } from "../../model/charge.ts";
 import { byText } from "../../model/order.ts";
 import { type Autoscaler, objectId, type Running, type RunningWorkload } from "../../model/workload.ts";
 import { asMapping } from "../../text/value.ts";
 import { type Admission, admitPod, withInjected } from "../charges/admission.ts";
 import { chargePod, isFinished, type Pod } from "../charges/pod.ts";
 import { quotaEvaluatorFor } from "../charges/quota_evaluators.ts";
-import { controllerOf, isOf, POD_MAKERS, scalingOf } from "./controllers.ts";
+import { type Controller, controllerOf, isOf, POD_MAKERS, scalingOf } from "./controllers.ts";
 import { chargesJson } from "./item.ts";
+import { type Owner, ownerOf } from "./ownership.ts";
 
 interface Entry {
-  readonly workload: Omit<RunningWorkload, "pods">;
+  /** Without `replicas`, it is taken to want the pods that it has. */
+  readonly workload: Omit<RunningWorkload, "pods" | "replicas"> & { readonly replicas?: number };
   /** How many pods its status reports. */
   readonly reported: number;
   injected?: ResourceAmounts;
@@ -20,49 +22,77 @@ interface Entry {
   readonly pods: Map<string, Map<string, Charge>>;
 }
 
+/** The workload at the top, and the containers that the owner's own template names, if that is known. */
+interface Ownership {
+  readonly entry: Entry;
+  readonly containers?: readonly string[];
+}
+
 /** The objects of one namespace. Add them in the order of `inventoryOrder`. To add one again does no harm. */
 export class Inventory {
   readonly #entries = new Map<string, Entry>();
-  /** For each controller and pod, the workload at the top, and the containers that its own template names. */
-  readonly #owners = new Map<string, { readonly entry: Entry; readonly containers: readonly string[] }>();
+  /** For each controller and pod. */
+  readonly #owners = new Map<string, Ownership>();
   readonly #autoscalers = new Map<string, Autoscaler>();
   readonly #objects = new Map<string, Charge>();
 
-  constructor(private readonly admission: Admission, private readonly now: number) {}
+  /** `listed` must say of a resource whether it could be listed by the time that what it owns is added. */
+  constructor(
+    private readonly admission: Admission,
+    private readonly now: number,
+    private readonly listed: ReadonlySet<string>,
+  ) {}
 
   /** The object must have its `kind` and `apiVersion`. Of a kind that is only counted, the name is enough. */
   add(object: KubeObject): void {
     const id = objectId({ kind: object.kind!, name: object.metadata.name });
-    const reference = object.metadata.ownerReferences?.find(({ controller }) => controller);
-    const owner = reference && this.#owners.get(objectId(reference));
+    const reference = ownerOf(object, this.listed);
     const controller = controllerOf(object);
-    if (controller === undefined) return this.#addObject(id, object, reference && objectId(reference));
+    if (controller === undefined) return this.#addObject(id, object, reference);
     const isPod = controller.resource === PODS;
-    // The pod of a controller that allot does not know cannot be replaced by a manifest, and has no rollout.
-    if (isPod && (reference !== undefined && owner === undefined || !isCharged(object as Pod, this.now))) return;
-    const { template, strategy } = controller;
-    const status = asMapping(object.status);
-    const isDaemonSet = controller.resource === DAEMON_SETS;
-    const entry: Entry = owner?.entry ?? {
-      workload: {
-        kind: object.kind!,
-        name: object.metadata.name,
-        replicas: controller.replicas ?? (isDaemonSet ? Number(status.desiredNumberScheduled ?? 0) : 1),
-        strategy,
-        pod: admitPod(template, this.admission).charges,
-      },
-      reported: Number((isDaemonSet ? status.currentNumberScheduled : status.replicas) ?? 0),
-      pods: new Map(),
-    };
-    if (owner === undefined) this.#entries.set(id, entry);
-    const containers = isPod ? [] : [...template.initContainers ?? [], ...template.containers].map(({ name }) => name);
-    this.#owners.set(id, { entry, containers });
-    if (!isPod) return;
-    entry.pods.set(id, new Map([[id, { ...chargePod(object as Pod), endsAt: undefined }]]));
-    if (owner !== undefined) entry.injected ??= injectedInto(object as Pod, owner.containers);
+    const isIdle = isPod && !isCharged(object as Pod, this.now);
+    let owner = reference && this.#owners.get(objectId(reference));
+    if (owner === undefined && isIdle) return;
+    if (owner === undefined && reference?.isUnlisted) owner = this.#addUnlisted(reference, controller);
+    // What an unknown controller makes cannot be replaced by a manifest, so it matters only if it rolls out by itself.
+    if (owner === undefined && reference !== undefined && controller.strategy === undefined) return;
+    const entry = owner?.entry ?? this.#addWorkload(object, controller);
+    if (isPod && owner?.containers !== undefined) {
+      const injected = injectedInto(object as Pod, owner.containers);
+      if (injected !== undefined) entry.injected = greatestOf(entry.injected ?? injected, injected);
+    }
+    if (isIdle) return;
+    const { initContainers = [], containers } = controller.template;
+    this.#owners.set(id, { entry, containers: [...initContainers, ...containers].map(({ name }) => name) });
+    if (isPod) entry.pods.set(id, new Map([[id, { ...chargePod(object as Pod), endsAt: undefined }]]));
   }
 
-  #addObject(id: string, object: KubeObject, ownerId: string | undefined): void {
+  #addWorkload(object: KubeObject, { resource, template, replicas, strategy }: Controller): Entry {
+    const status = asMapping(object.status);
+    const isDaemonSet = resource === DAEMON_SETS;
+    const workload = {
+      kind: object.kind!,
+      name: object.metadata.name,
+      replicas: replicas ?? (isDaemonSet ? Number(status.desiredNumberScheduled ?? 0) : 1),
+      strategy,
+      pod: admitPod(template, this.admission).charges,
+    };
+    const reported = isDaemonSet ? status.currentNumberScheduled : resource === JOBS ? status.active : status.replicas;
+    const entry = { workload, reported: Number(reported ?? 0), pods: new Map() };
+    this.#entries.set(objectId(workload), entry);
+    return entry;
+  }
+
+  /** A workload that was not listed is known by what it owns. Its strategy is not, so its rollout is not judged. */
+  #addUnlisted({ kind, name }: Owner, { template }: Controller): Ownership {
+    const workload = { kind, name, pod: admitPod(template, this.admission).charges };
+    const ownership = { entry: { workload, reported: 0, pods: new Map() } };
+    this.#entries.set(objectId(workload), ownership.entry);
+    this.#owners.set(objectId(workload), ownership);
+    return ownership;
+  }
+
+  #addObject(id: string, object: KubeObject, owner: Owner | undefined): void {
     const scaling = scalingOf(object);
     if (scaling !== undefined) {
       const { target, ...autoscaler } = scaling;
@@ -70,22 +100,27 @@ export class Inventory {
     }
     const resource = [VOLUME_CLAIMS, SERVICES].find((each) => isOf(object, each));
     const charge = resource ? quotaEvaluatorFor(resource.plural).charge(object) : { amounts: new Map() };
-    const ofPod = resource === VOLUME_CLAIMS && ownerId !== undefined &&
-      this.#owners.get(ownerId)?.entry.pods.get(ownerId);
-    (ofPod || this.#objects).set(id, charge);
+    if (resource === VOLUME_CLAIMS && owner?.kind === PODS.kind) {
+      this.#owners.get(objectId(owner))?.entry.pods.get(objectId(owner))?.set(id, charge);
+    } else if (resource !== undefined || owner === undefined) {
+      // What a controller makes comes and goes under new names, and no manifest replaces it.
+      this.#objects.set(id, charge);
+    }
   }
 
-  /** `hasPods` says whether pods were listed. If not, each workload is taken to have those that its status reports. */
-  running(hasPods: boolean): Running {
+  /** If pods were not listed, each workload is taken to have those that its status reports. */
+  running(): Running {
+    const hasPods = this.listed.has(PODS.plural);
     const workloads = [...this.#entries].map(([id, { workload, reported, injected, pods }]) => {
       const [own, ...claims] = workload.pod as [Charge, ...Charge[]];
       const pod = [withInjected(own, injected), ...claims];
       const held = pods.size > 0 || hasPods || reported === 0
         ? batchesOf([...pods.values()].map((charges) => [...charges.values()]))
         : [{ count: reported, charges: pod }];
-      return [id, { ...workload, pod, injected, autoscaler: this.#autoscalers.get(id), pods: held }] as const;
+      const { replicas = pods.size } = workload;
+      return [id, { ...workload, replicas, pod, injected, autoscaler: this.#autoscalers.get(id), pods: held }] as const;
     });
-    return { workloads: sortedMap(workloads), objects: sortedMap([...this.#objects]) };
+    return { workloads: sortedMap(workloads), objects: sortedMap([...this.#objects]), listed: this.listed };
   }
 }
 

@@ -1,5 +1,6 @@
 /** The `Workloads` item of a snapshot, which says what runs in one namespace. docs/snapshots.md describes its fields. */
 import { Failure } from "../../failure.ts";
+import { AUTOSCALERS, nameOf, SERVICES, VOLUME_CLAIMS } from "../../kube/resources.ts";
 import type { Charge, ResourceAmounts } from "../../model/charge.ts";
 import { formatAmount } from "../../model/key.ts";
 import { API_VERSION } from "../../model/kinds.ts";
@@ -8,16 +9,24 @@ import { parseQuantity } from "../../model/quantity.ts";
 import type { PodCount } from "../../model/rollout.ts";
 import { objectId, type Running, type RunningWorkload } from "../../model/workload.ts";
 import { asList, asMapping, asText, defined, isMapping, type Mapping } from "../../text/value.ts";
+import { POD_MAKERS } from "./controllers.ts";
 
 export const WORKLOADS_KIND = "Workloads";
 
-export function workloadsItem(namespace: string, { workloads, objects }: Running): object {
+/** An item covers these resources unless it says otherwise, and any other only if it says so. */
+export const ALWAYS_LISTED: readonly string[] = [...POD_MAKERS, AUTOSCALERS, VOLUME_CLAIMS, SERVICES].map(nameOf);
+
+export function workloadsItem(namespace: string, { workloads, objects, listed }: Running): object {
+  const unlisted = ALWAYS_LISTED.filter((name) => !listed.has(name)).sort(byText);
+  const counted = [...listed].filter((name) => !ALWAYS_LISTED.includes(name)).sort(byText);
   return {
     apiVersion: API_VERSION,
     kind: WORKLOADS_KIND,
     metadata: { namespace },
     workloads: [...workloads.values()].map(workloadJson),
     objects: Object.fromEntries([...objects].map(([id, charge]) => [id, chargeJson(charge)])),
+    ...counted.length > 0 && { counted },
+    ...unlisted.length > 0 && { unlisted },
   };
 }
 
@@ -98,5 +107,6 @@ export function readWorkloadsItem(namespace: string, item: Mapping): Running {
   return {
     workloads: new Map(workloads.map((each) => [objectId(each), each])),
     objects: new Map(Object.entries(asMapping(item.objects)).map(([id, written]) => [id, charge(written)])),
+    listed: new Set([...ALWAYS_LISTED, ...asList(item.counted).map(String)]).difference(new Set(asList(item.unlisted))),
   };
 }

@@ -1,6 +1,6 @@
 import { Failure } from "../../failure.ts";
 import type { KubeObject } from "../../kube/objects.ts";
-import { PODS } from "../../kube/resources.ts";
+import { resourceNamesOf } from "../../kube/resources.ts";
 import { API_VERSION } from "../../model/kinds.ts";
 import type { Classes, Stamp } from "../../model/usage.ts";
 import type { Running } from "../../model/workload.ts";
@@ -18,6 +18,8 @@ export class ObservedWorkloads {
   readonly #objects = new Map<string, Mapping[]>();
   readonly #read = new Map<string, Running>();
   readonly #kinds = new Set<unknown>();
+  /** kubectl does not say what it was asked for, so these are the resources of which it printed an object. */
+  readonly #listed = new Set<string>();
 
   constructor(private readonly stamps: readonly Stamp[]) {}
 
@@ -27,6 +29,7 @@ export class ObservedWorkloads {
       if (CLASS_RESOURCES.some(({ kind }) => kind === object.kind)) this.#classes.push(object);
     } else if (object.kind === WORKLOADS_KIND && object.apiVersion === API_VERSION) this.#items.set(namespace, object);
     else {
+      if (!this.#kinds.has(object.kind)) { for (const name of resourceNamesOf(object)) this.#listed.add(name); }
       this.#kinds.add(object.kind);
       this.#objects.getOrInsert(namespace, []).push(object);
     }
@@ -41,12 +44,12 @@ export class ObservedWorkloads {
     if (item === undefined && !POD_MAKERS.some(({ kind }) => this.#kinds.has(kind))) return undefined;
     return this.#read.getOrInsertComputed(namespace, () => {
       if (item !== undefined) return readWorkloadsItem(namespace, item);
-      const inventory = new Inventory({ limitRanges, classes: this.classes }, this.stamps[0]?.time ?? 0);
+      const inventory = new Inventory({ limitRanges, classes: this.classes }, this.stamps[0]?.time ?? 0, this.#listed);
       const inOrder = ((objects ?? []) as unknown as KubeObject[]).toSorted((a, b) =>
         inventoryOrder(a) - inventoryOrder(b)
       );
       for (const object of inOrder) addOrFail(inventory, object);
-      return inventory.running(this.#kinds.has(PODS.kind));
+      return inventory.running();
     });
   }
 }
