@@ -53,16 +53,16 @@ function worstLoss(all: readonly Instance[], key: string): Loss | undefined {
   const available = all.map(({ ledger, node }): Limit => ledger.accounts.get(key)?.available(node) ?? null);
   const unlimited = available.filter((amount) => amount === null).length;
   const total = available.reduce((sum: bigint, amount) => sum + (amount ?? 0n), 0n);
+  const { usageKey } = all.values().map(({ ledger }) => ledger.accounts.get(key)).find((account) => account)!;
   const losses = all.flatMap((lost, i): Loss[] => {
     if (unlimited > (available[i] === null ? 1 : 0)) return [];
-    const [used, room] = [usageOf(lost, key, all), total - (available[i] ?? 0n)];
+    const [used, room] = [usageOf(lost, usageKey), total - (available[i] ?? 0n)];
     return used > room ? [{ lost, used, room }] : [];
   });
   return losses.reduce<Loss | undefined>((a, b) => a && a.used - a.room >= b.used - b.room ? a : b, undefined);
 }
 
 /** A cluster that does not limit the key has no account of it, but its usage would still have to move. */
-function usageOf({ ledger, node }: Instance, key: string, all: readonly Instance[]): bigint {
-  const { usageKey } = all.values().map((each) => each.ledger.accounts.get(key)).find((account) => account)!;
+function usageOf({ ledger, node }: Instance, usageKey: string): bigint {
   return ledger.usage?.namespaces.get(node.name)?.used.get(usageKey) ?? 0n;
 }

@@ -7,7 +7,7 @@ import type { Repository } from "../../input/repository.ts";
 import { SETTINGS_FILE } from "../../input/settings.ts";
 import { buildTree } from "../../model/build_tree.ts";
 import { NO_AMOUNTS, type Tenant } from "../../model/declarations.ts";
-import type { TenantNode } from "../../model/tree.ts";
+import type { Tree } from "../../model/tree.ts";
 import { listOf } from "../../text/wording.ts";
 import { horizonsOfGrants } from "../change/amounts.ts";
 import type { ChangeClass } from "../change/change_class.ts";
@@ -31,21 +31,22 @@ const SHOWN_BY_CLUSTER = new Set(["shards", "resharding", "createNamespaces", "w
 
 /** `base` may be a repository of one cluster. */
 export function fleetChangeOf(head: Repository, base: Repository): FleetChange {
-  const tenants = new Map(base.declarations.tenants.values().map((tenant) => [tenant.name, bareTenant(tenant)]));
-  const { tree } = buildTree({ ...base.declarations, tenants }, { protectedNamespaces: [] });
+  let built: Tree | undefined;
+  const tree = (): Tree => built ??= treeOfOwners(base);
   const edits = clusterEdits(head, base);
   const classes: ChangeClass[] = edits.length > 0 ? ["structure"] : [];
   const requirements: Requirement[] = edits.length === 0 ? [] : [{
     what: "changes the setting clusters",
     place: head.settings.place.at("clusters"),
-    owners: topOwners(tree),
+    owners: topOwners(tree()),
   }];
   for (const tenant of head.declarations.tenants.values()) {
-    const [old, node] = [base.declarations.tenants.get(tenant.name), tree.tenants.get(tenant.name)];
-    if (node !== undefined && node.parent === undefined) requirements.push(...widerRoot(tenant, node, head, base));
+    const old = base.declarations.tenants.get(tenant.name);
+    if (old !== undefined && old.parent === undefined) requirements.push(...widerRoot(tenant, tree, head, base));
     const own = old?.fleet === tenant.fleet ? [] : termEdits(tenant, old);
     if (own.length === 0) continue;
     edits.push(...own);
+    const node = tree().tenants.get(tenant.name);
     // Each cluster asks for the approval of a new tenant.
     if (old === undefined || node === undefined) continue;
     const loosenings = [...looseningsOf(tenant, old)];
@@ -58,6 +59,12 @@ export function fleetChangeOf(head: Repository, base: Repository): FleetChange {
     classes.push(isFailover ? "structure" : loosenings.length > 0 ? "increase" : "decrease");
   }
   return { edits, requirements, classes };
+}
+
+/** The tenants of all clusters, with nothing but their parents and owners. Most changes do not need it. */
+function treeOfOwners({ declarations }: Repository): Tree {
+  const tenants = new Map(declarations.tenants.values().map((tenant) => [tenant.name, bareTenant(tenant)]));
+  return buildTree({ ...declarations, tenants }, { protectedNamespaces: [] }).tree;
 }
 
 function clusterEdits({ settings: { clusters: is } }: Repository, { settings: { clusters: was } }: Repository): Edit[] {
@@ -102,11 +109,12 @@ function* looseningsOf(tenant: Tenant, old: Tenant): Generator<string> {
 }
 
 /** Any other tenant that enters a cluster is new there, which its parent's owners must approve. */
-function widerRoot(root: Tenant, old: TenantNode, head: Repository, base: Repository): Requirement[] {
+function widerRoot(root: Tenant, baseTree: () => Tree, head: Repository, base: Repository): Requirement[] {
   const isIn = ({ projection }: Repository, cluster: string): boolean | undefined =>
     projection?.clusters.get(cluster)?.tenants.has(root.name);
   const entered = [...head.settings.clusters!.keys()].filter((name) => isIn(head, name) && isIn(base, name) === false);
   if (entered.length === 0) return [];
   const what = `places it in ${listOf(entered)}`;
-  return [{ tenant: root.name, what, place: root.fields.at("clusters"), owners: ownersAbove(old) }];
+  const owners = ownersAbove(baseTree().tenants.get(root.name)!);
+  return [{ tenant: root.name, what, place: root.fields.at("clusters"), owners }];
 }
