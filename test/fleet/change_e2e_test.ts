@@ -81,6 +81,27 @@ for (const [name, [files, tooLow, enough, changeClass]] of Object.entries(CHANGE
   });
 }
 
+Deno.test("one raise of a fleet budget asks for one approval, which has every cluster's reasons", async () => {
+  const waivers = [{ code: "below-usage", reason: "planned" }];
+  const files = edit("pay", { fleet: { budget: { pods: 120 }, failover: true }, waivers });
+  const { errors, approvals } = await runFleet(files, { base: BASE });
+  assert.deepEqual([errors.length, approvals.length], [1, 1]);
+  only(errors, { code: "needs-approval", tenant: "pay", clusters: undefined, message: /from 90 to 120/ });
+  const reasons = approvals[0].reasons.join("\n");
+  for (const reason of [/from 60 to 80 in eu-1$/m, /from 30 to 40 in us-1$/m, /waives below-usage/]) {
+    assert.match(reasons, reason);
+  }
+});
+
+Deno.test("an approval that only clusters need is not lost beside the fleet's", async () => {
+  const files = { ...CHANGES["a higher fleet budget"][0], ...edit("unit", { budget: { pods: 600 } }) };
+  const { errors } = await runFleet(files, { base: BASE });
+  assert.deepEqual(errors.map(({ tenant, clusters }) => [tenant, clusters]), [
+    ["pay", undefined],
+    ["unit", ["eu-1", "us-1"]],
+  ]);
+});
+
 Deno.test("renaming every cluster does not lose the owners", async () => {
   const files = { "allot.yaml": { clusters: { "eu-2": { groups: ["prod", "eu-1"] } } } };
   only((await runFleet(files, { base: BASE, by: ["@unit"] })).errors, { tenant: undefined, message: /@org/ });

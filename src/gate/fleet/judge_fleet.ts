@@ -10,6 +10,7 @@ import type { PolicyResult } from "../policy.ts";
 import type { Destination } from "../rules/output.ts";
 import { clusterInputs, clusterNames } from "./cluster_inputs.ts";
 import { fleetChangeOf } from "./fleet_change.ts";
+import { foldApprovals, withoutFolded } from "./fold_approvals.ts";
 import { approvalIdentity, findingIdentity, type InClusters, mergeAcross } from "./merge.ts";
 import { judgeSpanning } from "./spanning_rules.ts";
 
@@ -52,15 +53,18 @@ function judgeFleet(inputs: Inputs, destination: Destination | undefined): Fleet
   const before = isComplete && conflicts.length === 0 ? base?.repository : undefined;
   const change = before && fleetChangeOf(head, before);
   const gone = inputs.fleet?.only === undefined ? [...before?.settings.clusters?.keys() ?? []] : [];
-  const approvals = asApprovals(review, change?.requirements ?? []);
-  const spanning = isComplete ? judgeSpanning(inputs, clusters, needsApproval(approvals, review)) : undefined;
+  const { fleetWide, others } = foldApprovals(
+    asApprovals(review, change?.requirements ?? []),
+    mergeAcross(across((verdict) => verdict.approvals), approvalIdentity),
+  );
+  const spanning = isComplete ? judgeSpanning(inputs, clusters, needsApproval(fleetWide, review)) : undefined;
 
   // Every cluster repeats the errors in the files, which are not about any one of them.
   const ofFiles = new Set([...conflicts, ...excesses, ...head.findings].map(({ place }) => place));
   const findings = mergeAcross([
     [undefined, verdicts[0]!.findings.filter(({ place, code }) => ofFiles.has(place) && isUnwaivable(code))],
     [undefined, spanning?.findings ?? []],
-    ...across((verdict) => verdict.findings),
+    ...across((verdict) => withoutFolded(verdict.findings, spanning?.findings ?? [])),
   ], findingIdentity);
   const waived = mergeAcross(across((verdict) => verdict.waived), ({ finding }) => findingIdentity(finding))
     .map(({ finding, waiver, clusters }) => ({ finding: { ...finding, clusters }, waiver }));
@@ -74,7 +78,7 @@ function judgeFleet(inputs: Inputs, destination: Destination | undefined): Fleet
     clusters,
     removed: judgeEach(gone.filter((name) => !clusters.has(name))),
     divisions,
-    approvals: mergeAcross([[undefined, approvals], ...across((verdict) => verdict.approvals)], approvalIdentity),
+    approvals: [...fleetWide, ...others],
     edits: change?.edits ?? [],
     changeClass: classes.length === 0 ? undefined : leastRoutine([...classes, ...change?.classes ?? []]),
     base: verdicts.find((verdict) => verdict.base)?.base,
