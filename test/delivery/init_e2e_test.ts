@@ -24,3 +24,18 @@ Deno.test("init uses the folder, remote and settings of an existing repository, 
     "prod/watcher",
   ]);
 });
+
+Deno.test("a new repository has no drift from a new cluster that has its output and the watcher", async () => {
+  using repo = new Folder();
+  await repo.allot(["init"]);
+  const { items } = JSON.parse((await repo.allot(["render", "--format", "json"])).stdout);
+  const diffWith = (...names) => {
+    const namespaces = names.map((name) => ({ apiVersion: "v1", kind: "Namespace", metadata: { name } }));
+    const input = JSON.stringify({ apiVersion: "v1", kind: "List", items: [...items, ...namespaces] });
+    return repo.allot(["diff", "--snapshot", "-"], { input });
+  };
+  const system = ["default", "kube-system", "kube-public", "kube-node-lease", "flux-system", "argocd", "allot-system"];
+  const { code, stdout, stderr } = await diffWith(...system);
+  assert.equal(code, 0, stdout + stderr);
+  assert.equal((await diffWith(...system, "stray")).code, 1);
+});

@@ -211,6 +211,10 @@ steps:
           # Emit the Namespaces too, protected from pruning. Turn this off if something else makes them.
           createNamespaces: true
           shards: 1
+
+          # No tenant may claim these, and allot diff does not report them as unmanaged. Add your cluster's other system
+          # namespaces. If you run the watcher, give it the same list with --protected-namespace.
+          protectedNamespaces: [kube-*, flux-system, argocd, allot-system, default]
         starter/delivery/argocd/Dockerfile: |
           # The plugin's sidecar. Put allot's npm package beside this file, then: docker build -t allot-argocd:1 .
           FROM node:22-slim
