@@ -39,7 +39,11 @@ export interface Demand {
   /** What is charged beside the pods, at a number of replicas: the object itself, and a StatefulSet's claims. */
   besidePods(replicas: number): readonly Batch[];
   /** What the object that it replaces is charged now. */
-  readonly held: { readonly pods: readonly Batch[]; readonly besidePods: readonly Batch[] };
+  readonly held: {
+    readonly pods: readonly Batch[];
+    readonly besidePods: readonly Batch[];
+    readonly isBarred?: boolean;
+  };
   readonly refusals: readonly Refusal[];
   /** The containers that do not set a key such as `limits.cpu`. */
   lacking(key: string): readonly string[];
@@ -132,6 +136,7 @@ function demandOfWorkload(manifest: Manifest, controller: Controller, around: Su
     besidePods: (count) => [count > 0 ? busy : idle, ...existingClaims, ...newClaims(count)],
     held: {
       pods: running?.pods ?? [],
+      isBarred: running?.barred,
       besidePods: [...running === undefined ? [] : [running.pods.length > 0 ? busy : idle], ...existingClaims],
     },
     refusals: replicas === 0 ? [] : [...claimRefusals, ...pod.refusals],

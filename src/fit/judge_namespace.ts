@@ -1,5 +1,5 @@
 /** Gives each demand of one namespace its verdict. It is pure. */
-import { max, min, remainder } from "../model/limit.ts";
+import { remainder } from "../model/limit.ts";
 import type { Refusal } from "../usage/charges/bounds.ts";
 import type { Demand } from "./demand.ts";
 import { type Amounts, Needs, type Shortfall } from "./needs.ts";
@@ -67,70 +67,60 @@ export function judgeNamespace(
   );
   const others = limits.map(({ used = 0n }, i) => remainder(used, held![i]!));
   const occupancy = new Occupancy(amounts.map((amount, i) => amount - others[i]!));
-  const refused = admit(all, occupancy);
-  const stuck = replaceOldPods(all.filter((each) => !refused.has(each)), occupancy);
+  const admitted = admit(all, occupancy);
   return {
     resources: limits.map((limit, i) => ({ limit, others: others[i]!, steady: steady![i]!, peak: peak![i]! })),
-    judgements: all.map((each) => refused.get(each) ?? stuck.get(each) ?? onceRunning(each, occupancy.roomFor(each))),
+    judgements: all.map((each) => {
+      const [room, atFirst] = [occupancy.roomFor(each), admitted.get(each)];
+      return atFirst === undefined ? halted(each, room) : onceRunning(each, room, atFirst);
+    }),
   };
 }
 
 /**
- * What runs keeps its room. The rest is admitted in the order of the manifests, as kubectl sends them. A demand that is
- * refused still takes the room for as many of its pods as fit.
+ * What runs keeps its room until it is replaced. The demands take their turns in the order of the manifests, as kubectl
+ * sends them. One that cannot finish takes the room for as far as it gets, and tries again when another has moved,
+ * since that may have given room back. Returns the room in which each of the others finished.
  */
-function admit(all: readonly Needs[], occupancy: Occupancy): Map<Needs, Judgement> {
-  for (const each of all) occupancy.take(each, each.steady.map((amount, i) => min(amount, each.held[i]!)));
-  const refused = new Map<Needs, Judgement>();
-  for (const needs of all) {
-    const room = occupancy.roomFor(needs);
-    const [refusals, shortfalls] = [needs.refusals, needs.shortToRun(room)];
-    if (refusals.length + shortfalls.length === 0) {
-      occupancy.take(needs, needs.steady);
-      continue;
+function admit(all: readonly Needs[], occupancy: Occupancy): Map<Needs, Amounts> {
+  for (const each of all) occupancy.take(each, each.held);
+  const [admitted, progress] = [new Map<Needs, Amounts>(), new Map<Needs, number>()];
+  for (let hasMoved = true; hasMoved;) {
+    hasMoved = false;
+    for (const needs of all.filter((each) => !admitted.has(each))) {
+      const [room, old] = [occupancy.roomFor(needs), needs.oldPods];
+      const obstacles = [...needs.refusals, ...needs.shortToRun(room), ...old ? needs.shortToRoll(room, old) : []];
+      if (obstacles.length === 0) {
+        admitted.set(needs, room);
+        occupancy.take(needs, needs.steady);
+      } else {
+        const { made, amounts } = needs.haltIn(room);
+        if (made <= (progress.get(needs) ?? -1)) continue;
+        progress.set(needs, made);
+        occupancy.take(needs, amounts);
+      }
+      hasMoved = true;
     }
-    refused.set(needs, { needs, verdict: "refused", room, refusals, shortfalls });
-    const replicas = refusals.length > 0 ? 0 : needs.mostReplicas(room, needs.demand.replicas);
-    const exists = needs.demand.pod.length > 0 && needs.shortToRun(room, replicas).length === 0;
-    occupancy.take(needs, exists ? needs.at(replicas).map((amount, i) => max(amount, needs.held[i]!)) : needs.held);
   }
-  return refused;
+  return admitted;
 }
 
-/**
- * Old pods that are larger than the new ones keep their room until their rollout has finished, and one rollout may
- * have to wait for another. Returns those that wait for ever.
- */
-function replaceOldPods(admitted: readonly Needs[], occupancy: Occupancy): Map<Needs, Judgement> {
-  const waiting = new Map(admitted.flatMap((needs) => needs.oldPods ? [[needs, needs.oldPods] as const] : []));
-  for (const [needs, old] of waiting) {
-    const { replicas, besidePods } = needs.demand;
-    const before = needs.amountsOf([{ ...old, count: Math.min(old.count, replicas) }, ...besidePods(replicas)]);
-    occupancy.take(needs, needs.steady.map((amount, i) => max(amount, before[i]!)));
-  }
-  for (let before = Infinity; waiting.size < before;) {
-    before = waiting.size;
-    for (const [needs, old] of waiting) {
-      if (needs.shortToRoll(occupancy.roomFor(needs), old).length > 0) continue;
-      occupancy.take(needs, needs.steady);
-      waiting.delete(needs);
-    }
-  }
-  return new Map([...waiting].map(([needs, old]) => {
-    const room = occupancy.roomFor(needs);
-    const shortfalls = needs.shortToRoll(room, old);
-    return [needs, { needs, verdict: "stuck", room, refusals: [], shortfalls, isFirstRollout: true }];
-  }));
+/** It is only stuck if its new pods would fit once the old ones were out of the way. */
+function halted(needs: Needs, room: Amounts): Judgement {
+  const [refusals, shortfalls] = [needs.refusals, needs.shortToRun(room)];
+  if (refusals.length + shortfalls.length > 0) return { needs, verdict: "refused", room, refusals, shortfalls };
+  const shortToRoll = needs.shortToRoll(room, needs.oldPods);
+  return { needs, verdict: "stuck", room, refusals, shortfalls: shortToRoll, isFirstRollout: true };
 }
 
 /** Each workload is judged with the others at their replicas, because a surge gives its room back. */
-function onceRunning(needs: Needs, room: Amounts): Judgement {
+function onceRunning(needs: Needs, room: Amounts, atFirst: Amounts): Judgement {
   const [{ autoscaler }, old] = [needs.demand, needs.oldPods];
   const outcomes: [WorkloadVerdict, Shortfall[], boolean?][] = [
     ["stuck", needs.shortToRoll(room)],
     ["capped", autoscaler ? needs.shortToRun(room, autoscaler.maxReplicas) : []],
     ["slow", needs.shortToSurge(room)],
-    ["slow", old ? needs.shortToSurge(room, old) : [], true],
+    ["slow", old ? needs.shortToSurge(atFirst, old) : [], true],
   ];
   const [verdict, shortfalls, isFirstRollout] = outcomes.find(([, each]) => each.length > 0) ?? ["fits", []];
   return { needs, verdict, room, refusals: [], shortfalls, isFirstRollout };

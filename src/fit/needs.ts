@@ -1,8 +1,17 @@
 /** The arithmetic of one demand. Every list of amounts has one entry for each limit of the namespace, in their order. */
+import { CRON_JOBS } from "../kube/resources.ts";
 import { type Batch, isInScope, totalOf } from "../model/charge.ts";
 import { isCpuOrMemory } from "../model/key.ts";
 import { max } from "../model/limit.ts";
-import { needsToFinish, needsToSurge, paceOf, type Rollout, type Room } from "../model/rollout.ts";
+import {
+  needsToFinish,
+  needsToSurge,
+  type OldPods,
+  paceOf,
+  type Rollout,
+  type Room,
+  stayingOf,
+} from "../model/rollout.ts";
 import type { Refusal } from "../usage/charges/bounds.ts";
 import { listOf } from "../text/wording.ts";
 import type { Demand } from "./demand.ts";
@@ -21,10 +30,13 @@ export interface Shortfall {
 export class Needs {
   readonly steady: Amounts;
   readonly held: Amounts;
+  /** The running pods that a rollout must replace with pods of another charge. */
+  readonly oldPods: OldPods | undefined;
 
   constructor(readonly demand: Demand, readonly limits: readonly QuotaLimit[]) {
     this.steady = this.at(demand.replicas);
     this.held = this.amountsOf([...demand.held.pods, ...demand.held.besidePods]);
+    this.oldPods = this.#oldPods();
   }
 
   amountsOf(batches: readonly Batch[]): Amounts {
@@ -44,19 +56,29 @@ export class Needs {
     return this.amountsOf([{ count: replicas + surge, charges: pod }, ...besidePods(replicas)]);
   }
 
-  /** The running pods that a rollout must replace with pods of another charge. */
-  get oldPods(): Batch | undefined {
-    const { strategy, pod, held: { pods } } = this.demand;
+  #oldPods(): OldPods | undefined {
+    const { strategy, pod, held: { pods, isBarred } } = this.demand;
     const fresh = this.amountsOf([{ count: 1, charges: pod }]);
     const old = pods.find(({ charges }) =>
       this.amountsOf([{ count: 1, charges }]).some((each, i) => each !== fresh[i])
     );
-    return strategy && old && { count: pods.reduce((sum, { count }) => sum + count, 0), charges: old.charges };
+    return strategy && old && { count: this.#heldPods, charges: old.charges, isBarred };
+  }
+
+  /** Whether these manifests are known to make all its pods again: in another size, or for a CronJob's next run. */
+  get #isRenewed(): boolean {
+    return this.oldPods !== undefined || this.demand.kind === CRON_JOBS.kind;
+  }
+
+  get #heldPods(): number {
+    return this.demand.held.pods.reduce((sum, { count }) => sum + count, 0);
   }
 
   /** Why its pods or claims are refused however much room there is. */
   get refusals(): Refusal[] {
-    const { pod: [pod], lacking, refusals } = this.demand;
+    const { pod: [pod], lacking, refusals, replicas, strategy } = this.demand;
+    const makesPods = strategy !== undefined || this.#isRenewed || replicas > this.#heldPods;
+    if (pod !== undefined && !makesPods) return [];
     const unset = this.limits.flatMap(({ key, resource, scope, bounds: [{ quota }] }) => {
       const containers = isCpuOrMemory(resource) && pod && isInScope(pod, scope) ? lacking(resource) : [];
       if (containers.length === 0) return [];
@@ -67,18 +89,19 @@ export class Needs {
     return [...refusals, ...unset];
   }
 
-  /** The limits that keep it from having this many replicas. What it holds already needs no admission. */
+  /** The limits that keep it from having this many replicas. Only what it holds and keeps needs no admission. */
   shortToRun(room: Amounts, replicas: number = this.demand.replicas): Shortfall[] {
     const needed = replicas === this.demand.replicas ? this.steady : this.at(replicas);
-    return this.#short(needed.map((amount, i) => amount > this.held[i]! ? amount : 0n), room);
+    const fresh = this.amountsOf([{ count: this.#isRenewed ? replicas : 0, charges: this.demand.pod }]);
+    return this.#short(needed.map((amount, i) => amount > this.held[i]! || fresh[i] ? amount : 0n), room);
   }
 
   /** The limits that keep a rollout from finishing. Without `from`, it replaces pods that are like the new ones. */
-  shortToRoll(room: Amounts, from?: Batch): Shortfall[] {
+  shortToRoll(room: Amounts, from?: OldPods): Shortfall[] {
     return this.#shortFor(needsToFinish, room, from);
   }
 
-  shortToSurge(room: Amounts, from?: Batch): Shortfall[] {
+  shortToSurge(room: Amounts, from?: OldPods): Shortfall[] {
     return this.#shortFor(needsToSurge, room, from);
   }
 
@@ -93,17 +116,41 @@ export class Needs {
     return Number(largest(BigInt(most), (count) => this.shortToRun(room, Number(count)).length === 0) ?? 0n);
   }
 
-  #shortFor(needsOf: typeof needsToFinish, room: Amounts, from: Batch | undefined): Shortfall[] {
+  /** Where it comes to a halt if it is refused or stuck: how many new pods it has then, and what it is charged. */
+  haltIn(room: Amounts): { readonly made: number; readonly amounts: Amounts } {
     const { kind, strategy, replicas, pod, besidePods } = this.demand;
+    const [from, isBarred] = [this.oldPods, this.refusals.length > 0];
+    if (pod.length === 0 || this.shortToRun(room, 0).length > 0) return { made: 0, amounts: this.held };
+    if (from === undefined) {
+      const kept = Math.min(replicas, this.#heldPods);
+      const made = Math.max(kept, isBarred ? 0 : this.mostReplicas(room, replicas));
+      return { made, amounts: this.at(made) };
+    }
+    const rollout: Rollout = { kind, strategy: strategy!, replicas, pod, from };
+    const haltAt = (made: number): Amounts => {
+      const staying = stayingOf(rollout, this.#roomsOfPods(room, 0), made);
+      return this.amountsOf([{ count: made, charges: pod }, staying, ...besidePods(made + staying.count)]);
+    };
+    const reaches = (made: number): boolean => {
+      const rooms = this.#roomsOfPods(room, Math.min(replicas, from.count + made));
+      return this.#short(needsToFinish(rollout, rooms, made), rooms.map(({ amount }) => amount)).length === 0;
+    };
+    const made = isBarred ? 0 : Number(largest(BigInt(replicas), (count) => reaches(Number(count))) ?? 0n);
+    return { made, amounts: haltAt(made) };
+  }
+
+  #shortFor(needsOf: typeof needsToSurge, room: Amounts, from: OldPods | undefined): Shortfall[] {
+    const { kind, strategy, replicas, pod } = this.demand;
     if (strategy === undefined || replicas === 0) return [];
-    const beside = this.amountsOf(besidePods(replicas));
-    const rooms = this.limits.map(({ resource, scope }, i): Room => ({
-      resource,
-      scope,
-      amount: room[i]! - beside[i]!,
-    }));
-    const rollout: Rollout = { kind, strategy, replicas, pod, from };
-    return this.#short(needsOf(rollout, rooms).map((amount, i) => amount === 0n ? 0n : amount + beside[i]!), room);
+    const rooms = this.#roomsOfPods(room, replicas);
+    const needed = needsOf({ kind, strategy, replicas, pod, from }, rooms);
+    return this.#short(needed.map((amount, i) => amount === 0n ? 0n : amount + room[i]! - rooms[i]!.amount), room);
+  }
+
+  /** What is left for the pods, after all that is charged beside this many. */
+  #roomsOfPods(room: Amounts, replicas: number): Room[] {
+    const beside = this.amountsOf(this.demand.besidePods(replicas));
+    return this.limits.map(({ resource, scope }, i) => ({ resource, scope, amount: room[i]! - beside[i]! }));
   }
 
   #short(needed: Amounts, room: Amounts): Shortfall[] {

@@ -19,7 +19,12 @@ export interface Rollout {
   /** The charges of one new pod. */
   readonly pod: readonly Charge[];
   /** The pods that it replaces. If absent, there are `replicas` of them, and they are like the new ones. */
-  readonly from?: Batch;
+  readonly from?: OldPods;
+}
+
+export interface OldPods extends Batch {
+  /** A LimitRange would refuse another pod like these. */
+  readonly isBarred?: boolean;
 }
 
 /** How much of one limit is left for a workload's pods, including those that it has, once all else is charged. */
@@ -46,29 +51,43 @@ export function paceOf(
   return { surge, unavailable: surge + unavailable === 0 ? 1 : unavailable };
 }
 
-/** For each room, the least with which the rollout finishes, however slowly. It is stuck if one room is smaller. */
-export function needsToFinish(rollout: Rollout, rooms: readonly Room[]): bigint[] {
-  const { replicas } = rollout;
+/**
+ * For each room, the least with which the rollout finishes, however slowly. It is stuck if one room is smaller. With
+ * `pods`, it need only get as far as that many new pods.
+ */
+export function needsToFinish(rollout: Rollout, rooms: readonly Room[], pods: number = rollout.replicas): bigint[] {
   const old = oldPodsOf(rollout, rooms);
-  const mustStayUp = replicas - paceOf(rollout).unavailable;
+  const mustStayUp = rollout.replicas - paceOf(rollout).unavailable;
   // With `made` new pods running, the next one must fit beside the old pods that cannot go yet. That sum is linear
   // between these values of `made`, so it is largest at one of them.
-  const corners = [0, mustStayUp - old.count, mustStayUp, replicas - 1].filter((made) => made >= 0 && made < replicas);
-  return needs(rollout, rooms, (room) =>
-    corners.reduce((most, made) => {
-      const staying = Math.min(old.count, Math.max(0, mustStayUp - made));
-      return max(most, totalOf([{ count: made + 1, charges: rollout.pod }, { ...old, count: staying }], room));
-    }, 0n));
+  const corners = [0, mustStayUp - old.count, mustStayUp, pods - 1].filter((made) => made >= 0 && made < pods);
+  const staying = corners.map((made) => [made, stayingOf(rollout, rooms, made)] as const);
+  return needs(
+    rollout,
+    rooms,
+    (room) =>
+      staying.reduce(
+        (most, [made, old]) => max(most, totalOf([{ count: made + 1, charges: rollout.pod }, old], room)),
+        0n,
+      ),
+  );
 }
 
-/** For each room, the least with which the rollout gets all the surge that it asks for. */
+/** The old pods that cannot go while only `made` new ones run. */
+export function stayingOf(rollout: Rollout, rooms: readonly Room[], made: number): Batch {
+  const old = oldPodsOf(rollout, rooms);
+  return { ...old, count: Math.min(old.count, Math.max(0, rollout.replicas - paceOf(rollout).unavailable - made)) };
+}
+
+/**
+ * For each room, the least with which the rollout starts as many pods at once as it may. The old pods that may stop
+ * first make room for some of them.
+ */
 export function needsToSurge(rollout: Rollout, rooms: readonly Room[]): bigint[] {
-  const { replicas, pod } = rollout;
-  const [old, { surge }] = [oldPodsOf(rollout, rooms), paceOf(rollout)];
-  return needs(rollout, rooms, (room) => {
-    const running = totalOf([{ count: replicas, charges: pod }], room);
-    return surge === 0 ? running : totalOf([{ count: surge, charges: pod }], room) + max(running, totalOf([old], room));
-  });
+  const { replicas, pod: charges } = rollout;
+  const [old, { surge }] = [stayingOf(rollout, rooms, 0), paceOf(rollout)];
+  const atOnce = [{ count: Math.min(replicas, replicas + surge - old.count), charges }, old];
+  return needs(rollout, rooms, (room) => totalOf(surge === 0 ? [{ count: replicas, charges }] : atOnce, room));
 }
 
 /** A quota refuses only what is charged to it, so a limit that is already exceeded need not be in the way. */
@@ -82,7 +101,7 @@ function needs({ kind, pod }: Rollout, rooms: readonly Room[], ofPods: (room: Ro
 /** If the replicas change together with the template, a Deployment first scales its old pods, as far as they fit. */
 function oldPodsOf({ kind, replicas, pod, from }: Rollout, rooms: readonly Room[]): Batch {
   if (from === undefined) return { count: replicas, charges: pod };
-  let fitting = kind === "Deployment" ? replicas : 0;
+  let fitting = kind === "Deployment" && !from.isBarred ? replicas : 0;
   for (const room of rooms) {
     const each = totalOf([{ ...from, count: 1 }], room);
     if (each > 0n) fitting = Math.min(fitting, Number(room.amount / each));

@@ -18,6 +18,8 @@ export interface RunningWorkload {
   readonly autoscaler?: Autoscaler;
   /** What its next pod will be charged: first the pod, with defaults and `injected`, and then the pod's own claims. */
   readonly pod: readonly Charge[];
+  /** A LimitRange would refuse that pod. */
+  readonly barred?: true;
   /** What its pods are charged for containers that its template lacks, such as a service mesh's sidecar. */
   readonly injected?: ResourceAmounts;
   /** The pods that it has now, the largest batch first. During a rollout they differ from `pod`. */

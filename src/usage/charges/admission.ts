@@ -7,7 +7,7 @@ import type {
 } from "@kubernetes/client-node";
 import type { KubeObject } from "../../kube/objects.ts";
 import { VOLUME_CLAIMS } from "../../kube/resources.ts";
-import { amountsOf, type Charge, type ResourceAmounts, sumOf } from "../../model/charge.ts";
+import { amountsOf, type Charge, greatestOf, type ResourceAmounts, sumOf } from "../../model/charge.ts";
 import { formatAmount } from "../../model/key.ts";
 import { containerResources } from "../../model/limit_range.ts";
 import type { Classes } from "../../model/usage.ts";
@@ -50,6 +50,7 @@ export function admitPod(template: V1PodSpec, admission: Admission, injected?: R
     ];
   });
   refusals.push(...boundRefusals("the pod", totalsOf({ ...spec, overhead: undefined }), limitRanges, "Pod"));
+  refusals.push(...podLevelRefusals(spec));
   const claims = (spec.volumes ?? []).flatMap(({ name, ephemeral }) =>
     ephemeral?.volumeClaimTemplate ? admitClaim(ephemeral.volumeClaimTemplate as Claim, admission, name) : []
   );
@@ -103,6 +104,26 @@ function podLevelResources(spec: V1PodSpec): V1ResourceRequirements | undefined 
     .filter(([name]) => name === "cpu" || name === "memory")
     .map(([name, value]) => [name, formatAmount(`requests.${name}`, value)]);
   return { limits, requests: { ...limits, ...Object.fromEntries(summed), ...requests } };
+}
+
+/** The server checks a pod's own amounts against its containers' only after a LimitRange has filled those in. */
+function podLevelRefusals(spec: V1PodSpec): Refusal[] {
+  if (spec.resources === undefined) return [];
+  const own = amountsIn(spec.resources);
+  const least = {
+    requests: totalsOf({ ...spec, resources: undefined, overhead: undefined }).requests,
+    limits: greatestOf(own.requests, ...spec.containers.map(({ resources }) => amountsOf(resources?.limits))),
+  };
+  return (["requests", "limits"] as const).flatMap((side) =>
+    [...own[side]].filter(([name, value]) => value < (least[side].get(name) ?? 0n)).map(([name, value]) => {
+      const key = `${side}.${name}`;
+      const needed = formatAmount(key, least[side].get(name)!);
+      const reason = `the pod has ${
+        formatAmount(key, value)
+      } ${key}, but its containers, with their defaults, need ${needed}`;
+      return { key, reason, remedy: `set ${key} of the pod to at least ${needed}` };
+    })
+  );
 }
 
 function mapResources(spec: V1PodSpec, map: (given: V1ResourceRequirements) => V1ResourceRequirements): V1PodSpec {

@@ -1,4 +1,5 @@
 /** Works out which workload each pod and claim of a cluster belongs to. It keeps charges, and never the objects. */
+import type { V1PodSpec } from "@kubernetes/client-node";
 import type { KubeObject } from "../../kube/objects.ts";
 import { DAEMON_SETS, JOBS, PODS, SERVICES, VOLUME_CLAIMS } from "../../kube/resources.ts";
 import { type Batch, type Charge, greatestOf, type ResourceAmounts } from "../../model/charge.ts";
@@ -75,7 +76,7 @@ export class Inventory {
       name: object.metadata.name,
       replicas: replicas ?? (isDaemonSet ? Number(status.desiredNumberScheduled ?? 0) : 1),
       strategy,
-      pod: admitPod(template, this.admission).charges,
+      ...nextPodOf(template, this.admission),
     };
     const reported = isDaemonSet ? status.currentNumberScheduled : resource === JOBS ? status.active : status.replicas;
     const entry = { workload, reported: Number(reported ?? 0), pods: new Map() };
@@ -122,6 +123,11 @@ export class Inventory {
     });
     return { workloads: sortedMap(workloads), objects: sortedMap([...this.#objects]), listed: this.listed };
   }
+}
+
+function nextPodOf(template: V1PodSpec, admission: Admission): Pick<RunningWorkload, "pod" | "barred"> {
+  const { charges, refusals } = admitPod(template, admission);
+  return { pod: charges, ...refusals.length > 0 && { barred: true } };
 }
 
 /** An object must be added after its owner. */

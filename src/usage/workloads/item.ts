@@ -30,7 +30,9 @@ export function workloadsItem(namespace: string, { workloads, objects, listed }:
   };
 }
 
-function workloadJson({ kind, name, replicas, strategy, autoscaler, pod, injected, pods }: RunningWorkload): object {
+function workloadJson(
+  { kind, name, replicas, strategy, autoscaler, pod, barred, injected, pods }: RunningWorkload,
+): object {
   const next = chargesJson(pod);
   return defined({
     kind,
@@ -39,6 +41,7 @@ function workloadJson({ kind, name, replicas, strategy, autoscaler, pod, injecte
     strategy,
     autoscaler,
     pod: next,
+    barred,
     injected: injected && amountsJson(injected),
     pods: pods.map(({ count, charges }) => {
       const json = chargesJson(charges);
@@ -97,6 +100,7 @@ export function readWorkloadsItem(namespace: string, item: Mapping): Running {
         ? { minReplicas: count(autoscaler.minReplicas), maxReplicas: count(autoscaler.maxReplicas) }
         : undefined,
       pod,
+      ...written.barred === true && { barred: true },
       injected: isMapping(injected) ? amounts(injected) : undefined,
       pods: list(written.pods).map((batch) => ({
         count: count(batch.count),
