@@ -11,7 +11,7 @@ const LAYERS = [
   ["output/"],
   ["gate/"],
   ["load.ts", "render.ts"],
-  ["advice/", "fit/", "import/", "delivery/", "watcher/"],
+  ["advice/", "fit/", "why/", "import/", "delivery/", "watcher/"],
   ["reports/"],
   ["forge/"],
   ["cli/", "mod.ts", "main.ts"],

@@ -42,6 +42,7 @@ const COMMANDS: Readonly<Record<string, Readonly<Record<string, Loader>>>> = {
   },
   "Deploy under a quota:": {
     fit: async () => (await import("./fit.ts")).addFit,
+    why: async () => (await import("./why.ts")).addWhy,
   },
   "Set up your tools:": {
     schema: async () => (await import("./schema.ts")).addSchema,

@@ -18,17 +18,22 @@ export function messageOf(judgement: Judgement): string {
   return messageLines(judgement).join("\n");
 }
 
-/** The first holds none of the users' text. */
-export function messageLines(judgement: Judgement): string[] {
+/** The first holds none of the users' text. `rollout` is what to call the rollout, if the caller knows which it is. */
+export function messageLines(judgement: Judgement, rollout?: string): string[] {
   const { verdict, refusals, shortfalls, needs: { demand } } = judgement;
-  if (refusals.length === 0) return [headlineOf(judgement), ...shortfalls.map((each) => arithmeticOf(verdict, each))];
+  if (refusals.length === 0) {
+    return [
+      headlineOf(judgement, rollout),
+      ...shortfalls.map((each) => arithmeticOf(verdict, each)),
+    ];
+  }
   const headline = demand.pod.length > 0 ? "Kubernetes refuses each new pod" : "Kubernetes refuses it";
   return [headline, ...new Set(refusals.map(({ reason }) => reason))];
 }
 
-function headlineOf({ verdict, needs, room, isFirstRollout }: Judgement): string {
+function headlineOf({ verdict, needs, room, isFirstRollout }: Judgement, known?: string): string {
   const { kind, replicas, strategy, autoscaler, pod } = needs.demand;
-  const rollout = isFirstRollout ? "the rollout to these manifests" : "its next rollout";
+  const rollout = known ?? (isFirstRollout ? "the rollout to these manifests" : "its next rollout");
   const pace = strategy && paceOf({ kind, strategy, replicas });
   switch (verdict) {
     case "refused":

@@ -64,18 +64,27 @@ export function rulesOf({ declared, observed, applied, isNew }: RuleSources): Na
   const ranges = withReplaced(observed?.limitRanges, applied?.limitRanges)
     .filter((range) => !isOurs(range, ourRanges.map(({ name }) => name)));
   const entries = [...ours, ...quotas.filter((quota) => !isLease(quota)).flatMap(observedEntries)];
+  return {
+    limits: limitsOf(entries, (id) => isNew ? 0n : observed?.used.get(id)),
+    limitRanges: [...ourRanges, ...ranges],
+    unknownPools: [...new Set(quotas.filter(isLease).map(({ labels }) => String(labels["allot.dev/pool"])))],
+  };
+}
+
+/** What admission enforces at this moment: each quota's `status.hard`, which includes a lease at its present size. */
+export function enforcedLimitsOf({ quotas, used }: Pick<ObservedNamespace, "quotas" | "used">): QuotaLimit[] {
+  return limitsOf(quotas.flatMap((quota) => observedEntries({ ...quota, showsSpec: false })), (id) => used.get(id));
+}
+
+function limitsOf(entries: readonly Entry[], usedOf: (usageKey: string) => bigint | undefined): QuotaLimit[] {
   const limits = [...Map.groupBy(entries, ({ resource, scope }) => usageKey(resource, scope))].map(([id, all]) => ({
     key: all[0]!.key,
     resource: all[0]!.resource,
     scope: all[0]!.scope,
     bounds: all.map(({ bound }) => bound).sort((a, b) => Number(a.amount - b.amount)) as [Bound, ...Bound[]],
-    used: isNew ? 0n : observed?.used.get(id),
+    used: usedOf(id),
   }));
-  return {
-    limits: limits.sort((a, b) => byText(a.key, b.key)),
-    limitRanges: [...ourRanges, ...ranges],
-    unknownPools: [...new Set(quotas.filter(isLease).map(({ labels }) => String(labels["allot.dev/pool"])))],
-  };
+  return limits.sort((a, b) => byText(a.key, b.key));
 }
 
 function withReplaced<Item extends { readonly name: string }>(

@@ -11,6 +11,7 @@ export interface ListOptions<Item> {
   readonly resource: Resource;
   readonly namespace?: string;
   readonly fieldSelector?: string;
+  readonly labelSelector?: string;
   /** Asks the server to send only `metadata`. */
   readonly metadataOnly?: boolean;
   transform(object: KubeObject): Item;
@@ -38,11 +39,15 @@ export function list<Item>(
   options: ListOptions<Item>,
   signal?: AbortSignal,
 ): Promise<ListResult<Item>> {
-  const { resource, namespace, fieldSelector, metadataOnly } = options;
+  const { resource, namespace, fieldSelector, labelSelector, metadataOnly } = options;
   const accept = metadataOnly ? acceptAs("PartialObjectMetadataList") : undefined;
   return readPages(
     (query) =>
-      client.send("GET", pathOf(resource, { namespace }), { query: { ...query, fieldSelector }, accept, signal }),
+      client.send("GET", pathOf(resource, { namespace }), {
+        query: { ...query, fieldSelector, labelSelector },
+        accept,
+        signal,
+      }),
     ({ items }) => items?.map((object) => options.transform(object)) ?? [],
   );
 }

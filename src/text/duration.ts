@@ -18,3 +18,8 @@ export function formatDuration(milliseconds: number): string {
   const [unit, size] = UNITS.find(([, each]) => milliseconds % each === 0) ?? ["ms", 1];
   return `${milliseconds / size}${unit}`;
 }
+
+/** A time that has passed, rounded to its largest unit. A clock that runs behind another gives 0s. */
+export function formatAge(milliseconds: number): string {
+  return milliseconds < 1000 ? "0s" : ms(milliseconds);
+}

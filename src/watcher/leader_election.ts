@@ -6,8 +6,7 @@ import { hasStatus } from "../kube/errors.ts";
 import type { KubeObject } from "../kube/objects.ts";
 import { COORDINATION_LEASES, pathOf } from "../kube/resources.ts";
 import { reasonOf } from "../failure.ts";
-
-const LOCK_NAME = "allot-watcher";
+import { LOCK_NAME } from "./install/defaults.ts";
 
 interface LockSpec {
   readonly holderIdentity?: string;
@@ -21,7 +20,7 @@ interface LockSpec {
  * The coordination.k8s.io Lease object that the leader holds. It is called a lock here, because "lease" means a quota
  * in a Leased pool.
  */
-type Lock = KubeObject<LockSpec>;
+export type Lock = KubeObject<LockSpec>;
 
 /** One uninterrupted period of leadership. */
 export interface Term {

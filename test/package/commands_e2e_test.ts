@@ -96,6 +96,10 @@ const SNAPSHOTS = {
     /items written[^]*"kube-system"/,
   "allot snapshot --namespace default -n kube-public": /"namespaces":\["default","kube-public"\]/,
   "allot snapshot --branch snapshots": /snapshots:usage.json: \d+ items written/,
+  "allot why default --format text --all --kubeconfig $KUBECONFIG --context test --timeout 1m --lease-namespace x":
+    /^default: no quota, pool or LimitRange is refusing anything/,
+  [`allot why default --format json --dir '${join(PROJECT, "fixtures", "fleet")}' --cluster eu-1`]:
+    /the declarations do not have the namespace default/,
 };
 
 /** These run until they get a signal. */

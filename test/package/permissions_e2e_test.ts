@@ -23,7 +23,7 @@ const ROWS = TABLE.split("\n").slice(2).flatMap((line) => {
 });
 const REFUSED = /Requires \w+ access|NotCapable/;
 
-const reachesCluster = ({ command }: { command: string }): boolean => command === "snapshot" || command === "watch";
+const reachesCluster = ({ command }: { command: string }): boolean => /^(snapshot|why|watch)\b/.test(command);
 
 function commandLine(flags: string[], command: string, values: Record<string, string>): string[] {
   const filled = (word: string): string => word.replace(/\$?\b[A-Z_]{3,}\b/g, (name) => values[name] ?? name);
@@ -115,7 +115,7 @@ Deno.test("ci runs with its flags, and with no fewer", async () => {
   }
 });
 
-clusterTest("snapshot and watch run with their flags, and with no fewer", async (cluster, t) => {
+clusterTest("snapshot, why and watch run with their flags, and with no fewer", async (cluster, t) => {
   using folder = new Folder();
   const crds = await folder.allot(["install", "--crds"]);
   assert.equal((await cluster.kubectl(["apply", "-f", "-"], { input: crds.stdout })).code, 0);
@@ -125,7 +125,7 @@ clusterTest("snapshot and watch run with their flags, and with no fewer", async 
     SERVER: new URL(cluster.server).host,
   };
   const env = { KUBECONFIG: cluster.kubeconfig };
-  const [snapshot, watch] = ROWS.filter(reachesCluster);
+  const [snapshot, why, watch] = ROWS.filter(reachesCluster);
 
   await t.step("snapshot", async () => {
     const attempt = (flags: string[]) =>
@@ -138,6 +138,16 @@ clusterTest("snapshot and watch run with their flags, and with no fewer", async 
         REFUSED,
         `without ${flag}`,
       );
+    }
+  });
+
+  await t.step("why", async () => {
+    const attempt = (flags: string[]) =>
+      run(Deno.execPath(), commandLine(flags, "why default", values), { cwd: folder.path, env });
+    const { code, stderr } = await attempt(why!.flags);
+    assert.equal(code, 0, stderr);
+    for (const flag of why!.flags) {
+      assert.match((await attempt(why!.flags.filter((other) => other !== flag))).stderr, REFUSED, `without ${flag}`);
     }
   });
 

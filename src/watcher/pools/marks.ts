@@ -11,7 +11,7 @@ import { POOL_SUFFIX } from "../../model/names.ts";
 import { toScope } from "../../model/scope.ts";
 import { amountsOf } from "../../model/charge.ts";
 
-const POOL_LABEL = "allot.dev/pool";
+export const POOL_LABEL = "allot.dev/pool";
 /** Rendered quotas have this label too. */
 export const TENANT_LABEL = "allot.dev/tenant";
 /**

@@ -30,10 +30,12 @@ export interface ReplicaSetSignal extends RefusalSignal {
   readonly template: Charge;
 }
 
-interface RawEvent extends KubeObject {
-  readonly involvedObject?: { readonly uid?: string; readonly kind?: string; readonly name?: string };
+export interface RawEvent extends KubeObject {
+  readonly involvedObject?: Readonly<Partial<Record<"uid" | "apiVersion" | "kind" | "name", string>>>;
   readonly message?: string;
+  readonly reason?: string;
   readonly count?: number;
+  readonly firstTimestamp?: string | null;
   readonly lastTimestamp?: string | null;
   readonly eventTime?: string | null;
   readonly series?: { readonly lastObservedTime?: string };
@@ -74,12 +76,21 @@ function withRequests({ resources, ...container }: V1Container): V1Container {
   return { ...container, resources: { ...resources, requests: { ...resources?.limits, ...resources?.requests } } };
 }
 
-/**
- * Parses a quota admission error. Returns the pool quota's name and the requested amounts of the exceeded resources, or
- * undefined if no pool quota is named.
- */
-export function parseRefusal(message: string): { readonly quota: string; readonly requested: Quantities } | undefined {
+interface QuotaError {
+  readonly quota: string;
+  /** The amounts of the exceeded resources. Empty if the quota refused for another reason. */
+  readonly requested: Quantities;
+}
+
+/** Parses a quota admission error. Returns undefined if no pool quota is named. */
+export function parseRefusal(message: string): QuotaError | undefined {
+  const error = parseQuotaError(message);
+  return error?.quota.endsWith(POOL_SUFFIX) ? error : undefined;
+}
+
+/** Returns undefined if no quota is named. */
+export function parseQuotaError(message: string): QuotaError | undefined {
   const [, quota, list] = /quota: ([a-z0-9.-]+)(?:, requested: (\S+), used)?/.exec(message) ?? [];
-  if (!quota?.endsWith(POOL_SUFFIX)) return undefined;
+  if (quota === undefined) return undefined;
   return { quota, requested: Object.fromEntries(list?.split(",").map((term) => term.split("=")) ?? []) };
 }
