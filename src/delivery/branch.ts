@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { Failure } from "../failure.ts";
 import type { Git, GitResult } from "../input/git/git.ts";
-import { Origin, REMOTE } from "../input/git/origin.ts";
+import { REMOTE, Remote } from "../input/git/origin.ts";
 import { printable } from "../text/wording.ts";
 import { identityFor } from "./identity.ts";
 import { joinPath } from "../input/files/store.ts";
@@ -38,14 +38,14 @@ interface BranchCommit {
 
 /** One folder of a branch of `origin`. Nothing here touches the work tree, the index or a local branch. */
 export class Branch {
-  readonly #origin: Origin;
+  readonly #origin: Remote;
   readonly #ref: string;
   readonly #watermarkRef: string;
   readonly #refusedRef: string;
 
   /** `path` is "" for the top of the branch. */
   constructor(readonly git: Git, readonly name: string, readonly path: string) {
-    this.#origin = new Origin(git);
+    this.#origin = new Remote(git);
     this.#ref = `refs/heads/${name}`;
     const id = createHash("sha256").update(`${name}\0${path}`).digest("hex").slice(0, 16);
     this.#watermarkRef = `refs/allot/published/${id}`;

@@ -3,7 +3,7 @@ import { Failure } from "../failure.ts";
 import type { Location } from "../input/files/location.ts";
 import { gitOf } from "../input/git/at_commit.ts";
 import type { Git } from "../input/git/git.ts";
-import { Origin } from "../input/git/origin.ts";
+import { Remote } from "../input/git/origin.ts";
 import { storedSnapshotPath } from "../input/git/snapshot_branch.ts";
 import { identityFor } from "./identity.ts";
 import { LOST_RACE, retryLostRaces } from "./races.ts";
@@ -22,7 +22,7 @@ export async function storeSnapshots(
   texts: ReadonlyMap<string | undefined, string | undefined>,
 ): Promise<string[]> {
   const git = gitOf(location);
-  const origin = new Origin(git);
+  const origin = new Remote(git);
   const blobs = new Map<string, string | undefined>();
   for (const [cluster, input] of texts) {
     blobs.set(

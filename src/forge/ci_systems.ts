@@ -1,7 +1,7 @@
 /** What GitHub Actions, Gitea Actions and GitLab CI tell a job. */
 import { Failure, reasonOf } from "../failure.ts";
 
-export type Variables = Readonly<Record<string, string | undefined>>;
+export type Environment = Readonly<Record<string, string | undefined>>;
 
 export interface CiJob {
   readonly forge: "github" | "gitlab" | "gitea";
@@ -38,14 +38,14 @@ interface ActionsPayload {
 }
 
 /** Undefined outside a CI system of that forge. */
-export function readCiJob(variables: Variables, forge?: CiJob["forge"]): CiJob | undefined {
+export function readCiJob(variables: Environment, forge?: CiJob["forge"]): CiJob | undefined {
   if (variables.GITLAB_CI && (forge ?? "gitlab") === "gitlab") return gitlabJob(variables);
   if (!(variables.GITHUB_ACTIONS || variables.GITEA_ACTIONS) || forge === "gitlab") return undefined;
   return actionsJob(variables, forge ?? (variables.GITEA_ACTIONS ? "gitea" : "github"));
 }
 
 /** Gitea Actions sets GitHub's variables. */
-function actionsJob(variables: Variables, forge: CiJob["forge"]): CiJob | undefined {
+function actionsJob(variables: Environment, forge: CiJob["forge"]): CiJob | undefined {
   const { GITHUB_SERVER_URL: server, GITHUB_REPOSITORY: repository, GITHUB_RUN_ID: run } = variables;
   if (!server || !repository) return undefined;
   const { pull_request: pull, merge_group: group } = readPayload(variables.GITHUB_EVENT_PATH);
@@ -71,7 +71,7 @@ function readPayload(path: string | undefined): ActionsPayload {
   }
 }
 
-function gitlabJob(variables: Variables): CiJob | undefined {
+function gitlabJob(variables: Environment): CiJob | undefined {
   const { CI_SERVER_URL: server, CI_PROJECT_PATH: project, CI_COMMIT_SHA: commit } = variables;
   // The pipeline of a fork's merge request may run in the fork.
   const repository = variables.CI_MERGE_REQUEST_PROJECT_PATH || project;

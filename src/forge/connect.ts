@@ -1,6 +1,6 @@
 import type { Git } from "../input/git/git.ts";
 import { tipOfBranch } from "./clone.ts";
-import { type Forge, Refusal } from "./forge.ts";
+import { type Forge, ForgeRefusal } from "./forge.ts";
 import type { Job } from "./job.ts";
 
 /** Loads the client of the job's forge, and no other. */
@@ -19,7 +19,7 @@ export async function connect(job: Job, git: Git): Promise<Forge> {
 
 /** A fork's pipeline on GitLab has no token for the API. Its change can still be judged, with no author or approval. */
 function fromEvent(job: Job, git: Git, head: string, target: string): Forge {
-  const refuse = (): Promise<never> => Promise.reject(new Refusal(401, "ALLOT_TOKEN is not set"));
+  const refuse = (): Promise<never> => Promise.reject(new ForgeRefusal(401, "ALLOT_TOKEN is not set"));
   return {
     pull: (number) => Promise.resolve({ number, isOpen: true, head, target }),
     tipOfTarget: () => tipOfBranch(git, job, target),

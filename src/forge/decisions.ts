@@ -35,13 +35,13 @@ function flawOf(by: Person, commit: string | undefined, pull: PullRequest, isRet
   return isRetargeted ? "given before the target branch changed" : undefined;
 }
 
-export type Outcome = Pick<CommitStatus, "state" | "description">;
+export type GateStatus = Pick<CommitStatus, "state" | "description">;
 
 /**
  * A description holds no text of users, so it stays within GitHub's 140 characters. A pending one names no owners either,
  * because GitLab keeps the first description for as long as a status is pending.
  */
-export function outcomeOf(verdict: AnyVerdict, isQueued: boolean): Outcome {
+export function outcomeOf(verdict: AnyVerdict, isQueued: boolean): GateStatus {
   const status = statusOf(verdict);
   if (status === "waiting") {
     // No review runs a merge queue's job again, so a pending status would hold up everything behind it.

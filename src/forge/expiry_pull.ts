@@ -11,9 +11,9 @@ import { LOST_RACE, retryLostRaces } from "../delivery/races.ts";
 import { Failure } from "../failure.ts";
 import type { Location } from "../input/files/location.ts";
 import { gitOf } from "../input/git/at_commit.ts";
-import { Origin } from "../input/git/origin.ts";
+import { Remote } from "../input/git/origin.ts";
 import { code, joinWithin } from "../reports/markdown_text.ts";
-import type { Forge, Proposal } from "./forge.ts";
+import type { Forge, NewPull } from "./forge.ts";
 
 const MAX_LIST_LENGTH = 25_000;
 
@@ -32,7 +32,7 @@ export async function keepExpiryPull(
 ): Promise<ExpiryResult> {
   const { target } = options;
   const git = gitOf(location);
-  const origin = new Origin(git);
+  const origin = new Remote(git);
   const parent = await origin.fetchBranch(target);
   if (parent === undefined) throw new Failure(`origin has no branch ${target}: name the main branch with --target`);
   const { expired, title, commit } = await removeExpired(location, parent, options);
@@ -69,7 +69,7 @@ export async function keepExpiryPull(
   });
 }
 
-async function openPull(forge: Forge, origin: Origin, proposal: Proposal, tip: string): Promise<number> {
+async function openPull(forge: Forge, origin: Remote, proposal: NewPull, tip: string): Promise<number> {
   try {
     return await forge.writePull(proposal);
   } catch (error) {

@@ -21,10 +21,10 @@ export interface Forge {
   /** The pull requests, open or closed, from a branch of this repository. Those from forks are left out. */
   pullsFrom(branch: string): Promise<PullRequest[]>;
   /** Opens a pull request, or replaces the description of the one with this number. Returns its number. */
-  writePull(proposal: Proposal, number?: number): Promise<number>;
+  writePull(pull: NewPull, number?: number): Promise<number>;
 }
 
-export interface Proposal {
+export interface NewPull {
   readonly branch: string;
   readonly target: string;
   readonly title: string;
@@ -69,7 +69,7 @@ export interface CommitStatus {
 }
 
 /** The forge understood a request and turned it down. A rate limit never has the status 403 here. */
-export class Refusal extends Failure {
+export class ForgeRefusal extends Failure {
   constructor(readonly status: number, message: string) {
     super(message);
   }
@@ -83,7 +83,7 @@ export async function unlessRefused<Result>(
   try {
     return await request;
   } catch (error) {
-    if (error instanceof Refusal && statuses.includes(error.status)) return undefined;
+    if (error instanceof ForgeRefusal && statuses.includes(error.status)) return undefined;
     throw error;
   }
 }

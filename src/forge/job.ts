@@ -1,6 +1,6 @@
 /** Finds the forge and the pull request, from the command's flags and the CI system's variables. */
 import { Failure } from "../failure.ts";
-import { type CiJob, readCiJob, type Variables } from "./ci_systems.ts";
+import { type CiJob, type Environment, readCiJob } from "./ci_systems.ts";
 
 export const FORGES = ["github", "gitlab", "gitea"] as const;
 
@@ -20,13 +20,13 @@ export interface PullJob extends Job {
   readonly number: number;
 }
 
-export function findPullJob(flags: JobFlags, variables: Variables): PullJob {
+export function findPullJob(flags: JobFlags, variables: Environment): PullJob {
   const job = findJob(flags, variables);
   if (job.number !== undefined) return { ...job, number: job.number };
   throw new Failure("cannot tell the pull request: run allot ci in the job of a pull request, or pass --pull");
 }
 
-export function findJob(flags: JobFlags, variables: Variables): Job {
+export function findJob(flags: JobFlags, variables: Environment): Job {
   const found = readCiJob(variables, flags.forge);
   // The CI system's token belongs to its own server, and its event to its own pull request.
   const ci = found && serverOf(flags.url ?? found.server) === serverOf(found.server) ? found : undefined;

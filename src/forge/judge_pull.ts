@@ -6,7 +6,7 @@ import type { Location } from "../input/files/location.ts";
 import { gitOf, openCommit } from "../input/git/at_commit.ts";
 import { loadAll, type LoadOptions } from "../load.ts";
 import { fetchChange } from "./clone.ts";
-import { type Approvers, approversOf, type Outcome, outcomeOf } from "./decisions.ts";
+import { type Approvers, approversOf, type GateStatus, outcomeOf } from "./decisions.ts";
 import type { Forge, Person, PullRequest } from "./forge.ts";
 import type { PullJob } from "./job.ts";
 import { readMemberships } from "./teams.ts";
@@ -26,7 +26,7 @@ export interface ReviewedPull {
   readonly approvers: Approvers;
 }
 
-export interface Judgement extends Outcome {
+export interface PullResult extends GateStatus {
   readonly verdict: AnyVerdict;
 }
 
@@ -39,7 +39,7 @@ export async function withApprovers(forge: Forge, pull: PullRequest): Promise<Re
  * passes against all of their targets. Otherwise a second pull request, into a branch whose owners the author has
  * edited, would turn the first one green.
  */
-export async function judgeCommit(run: CiRun, reviewed: ReviewedPull): Promise<Judgement> {
+export async function judgeCommit(run: CiRun, reviewed: ReviewedPull): Promise<PullResult> {
   const { forge, job: { event } } = run;
   const verdict = await judgePull(run, reviewed);
   const own = { verdict, ...outcomeOf(verdict, event?.queuedAfter !== undefined) };

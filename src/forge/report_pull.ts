@@ -5,14 +5,14 @@ import { Failure, reasonOf } from "../failure.ts";
 import { shortId } from "../input/git/git.ts";
 import { redact } from "../text/redact.ts";
 import { failureComment, keepComment, verdictComment } from "./comment.ts";
-import type { Outcome } from "./decisions.ts";
-import { type PullRequest, Refusal } from "./forge.ts";
-import { type CiRun, judgeCommit, type Judgement, type ReviewedPull, withApprovers } from "./judge_pull.ts";
+import type { GateStatus } from "./decisions.ts";
+import { ForgeRefusal, type PullRequest } from "./forge.ts";
+import { type CiRun, judgeCommit, type PullResult, type ReviewedPull, withApprovers } from "./judge_pull.ts";
 import { withoutTokens } from "./secrets.ts";
 
 const MAX_ROUNDS = 3;
 
-export interface Report extends Judgement {
+export interface Report extends PullResult {
   readonly commit: string;
   readonly statusName: string;
   /** Why the status was not set. Absent if it was. */
@@ -81,7 +81,7 @@ async function writeComment(run: CiRun, pull: PullRequest, body: string): Promis
   return (await keepComment(run.forge, pull, subjectOf(run), body)).url;
 }
 
-function setStatus(run: CiRun, commit: string, { state, description }: Outcome, url?: string): Promise<void> {
+function setStatus(run: CiRun, commit: string, { state, description }: GateStatus, url?: string): Promise<void> {
   return run.forge.setStatus(commit, {
     name: statusNameOf(subjectOf(run)),
     state,
@@ -99,7 +99,7 @@ async function attempt<Result>(
   try {
     return { result: await write() };
   } catch (error) {
-    if (error instanceof Refusal && [403, 404].includes(error.status)) return { refusal: error.message };
+    if (error instanceof ForgeRefusal && [403, 404].includes(error.status)) return { refusal: error.message };
     throw error;
   }
 }

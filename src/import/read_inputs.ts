@@ -9,7 +9,7 @@ import type { Remarks } from "./remarks.ts";
 import { InputFiles } from "./sources/input_files.ts";
 import { isKustomizationFile } from "./sources/kustomize/kustomization.ts";
 import { type Program, PROGRAMS } from "./sources/kustomize/program.ts";
-import type { Manifest } from "./sources/manifest.ts";
+import type { SourceObject } from "./sources/source_object.ts";
 import { readFolders } from "./sources/read_folders.ts";
 import { bearsOnQuotas } from "./sources/relevance.ts";
 import { reportGenerators } from "./unread_files.ts";
@@ -21,7 +21,7 @@ export async function readInputs(
   programs: readonly Program[] = PROGRAMS,
 ): Promise<InputObject[]> {
   const input = new InputFiles(remarks);
-  const named: Manifest[][] = [];
+  const named: SourceObject[][] = [];
   const folders: string[] = [];
   const files: string[] = [];
   const seen = new Set<string>();
@@ -55,7 +55,7 @@ async function readNamedInput(
   name: string,
   stream: ReadableStream<Uint8Array>,
   input: InputFiles,
-): Promise<Manifest[]> {
+): Promise<SourceObject[]> {
   const { remarks } = input;
   const text = await input.textOfStream(name, stream);
   const items = readManifests(name, text, remarks);

@@ -13,7 +13,7 @@ import { closestTo } from "../model/spelling.ts";
 import { isOnlyMessages, isTable, kubectlMessageIn, TABLE_ERROR } from "../usage/kubectl_errors.ts";
 import { startsAsJson } from "../usage/kubectl_outputs.ts";
 import { objectsOf } from "../usage/read_snapshot.ts";
-import { Manifest } from "./sources/manifest.ts";
+import { SourceObject } from "./sources/source_object.ts";
 import { GROUP_KINDS, InputObject } from "./input_object.ts";
 import { reportPartial, withUsualKind } from "./partial_snapshot.ts";
 import type { Remarks } from "./remarks.ts";
@@ -27,7 +27,7 @@ const MENTIONS_A_KIND = new RegExp(`kind["']?\\s*:\\s*["']?(${KINDS.join("|")}|\
 const MENTIONS_AN_APPLIER = /apiVersion\W{1,5}kustomize\.toolkit\.fluxcd\.io|kind\W{1,5}Application(Set)?\b/;
 
 /** Reads the objects of one file. An unreadable document is reported and skipped. */
-export function readManifests(file: string, text: string, remarks: Remarks): Manifest[] {
+export function readManifests(file: string, text: string, remarks: Remarks): SourceObject[] {
   const listed = startsAsJson(text) ? asKubectlOutput(file, text) : undefined;
   if (Array.isArray(listed)) return listed;
   const mistake = whyNotManifests(file, text);
@@ -52,12 +52,12 @@ export function readManifests(file: string, text: string, remarks: Remarks): Man
     }
     // Locating a line parses its whole document again. For a cluster's List, that would take longer than the import.
     const isLong = place.origin instanceof YamlOrigin && place.origin.slice.text.length > STRICT_LENGTH;
-    return new Manifest(value, isLong ? Place.inFile(file) : place);
+    return new SourceObject(value, isLong ? Place.inFile(file) : place);
   });
 }
 
 /** The objects that matter to an import. Each manifest comes here as it would be applied, with its patches. */
-export function objectsIn(manifests: readonly Manifest[], remarks: Remarks): InputObject[] {
+export function objectsIn(manifests: readonly SourceObject[], remarks: Remarks): InputObject[] {
   return manifests.flatMap(({ object: written, place, home }) => {
     reportPartial(written, place, remarks);
     const object = withUsualKind(written);
@@ -111,13 +111,13 @@ const CORE_KINDS = ["Namespace", "ResourceQuota", "LimitRange"];
 const TEMPLATE = "this is a template: render it first, as in helm template CHART | allot import -";
 
 /** The fast path for JSON. It also reads concatenated outputs. Returns the reason if kubectl did not write the text. */
-export function asKubectlOutput(file: string, text: string): Manifest[] | string {
+export function asKubectlOutput(file: string, text: string): SourceObject[] | string {
   try {
     const place = Place.inFile(file);
     const objects = objectsOf({ name: file, text });
     // JSON.parse has no limit on depth. The YAML reader, which is tried next, reports it.
     if (subtractSize(objects, Infinity) < 0) return `${file}: values may nest at most ${LIMITS.depth} levels deep`;
-    return objects.map((object) => new Manifest(object, place));
+    return objects.map((object) => new SourceObject(object, place));
   } catch (error) {
     if (error instanceof Failure) return error.message.replace(/^snapshot /, "").split("\n", 1)[0]!;
     throw error;

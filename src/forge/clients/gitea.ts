@@ -8,9 +8,9 @@ import {
 import {
   type Comment,
   type Forge,
+  ForgeRefusal,
   type Person,
   type PullRequest,
-  Refusal,
   type ReviewEvent,
   unlessRefused,
 } from "../forge.ts";
@@ -54,7 +54,7 @@ export function gitea(job: Job): Forge {
       const org = team.split("/")[0]!;
       const found = (await everyPage((page) => orgs.orgListTeams(org, page)))
         .find(({ name }) => `${org}/${name}`.toLowerCase() === team.toLowerCase());
-      if (found === undefined) throw new Refusal(404, `there is no team ${team}`);
+      if (found === undefined) throw new ForgeRefusal(404, `there is no team ${team}`);
       const members = await everyPage((page) => teams.orgListTeamMembers(found.id!, page));
       return people.filter((person) => members.some(({ id }) => id === person.id));
     },

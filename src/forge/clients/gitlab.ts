@@ -1,6 +1,6 @@
 import { Gitlab } from "@gitbeaker/core";
 import { createRequesterFn } from "@gitbeaker/requester-utils";
-import { type Forge, type Person, Refusal, type ReviewEvent, unlessRefused } from "../forge.ts";
+import { type Forge, ForgeRefusal, type Person, type ReviewEvent, unlessRefused } from "../forge.ts";
 import type { Job } from "../job.ts";
 import { type GitlabApproval, gitlabHistory } from "./gitlab_history.ts";
 import { retryingFetchFrom } from "./http.ts";
@@ -103,7 +103,7 @@ export function gitlab(job: Job): Forge {
         await api.Commits.editStatus(project, commit, state === "failure" ? "failed" : state, details);
       } catch (error) {
         // GitLab refuses to make a pending status pending again.
-        const isRepeat = state === "pending" && error instanceof Refusal &&
+        const isRepeat = state === "pending" && error instanceof ForgeRefusal &&
           /transition.*from :pending/.test(error.message);
         if (!isRepeat) throw error;
       }

@@ -2,7 +2,7 @@
 import ky, { isHTTPError } from "ky";
 import { Failure, reasonOf } from "../../failure.ts";
 import { printable } from "../../text/wording.ts";
-import { Refusal } from "../forge.ts";
+import { ForgeRefusal } from "../forge.ts";
 
 export const RETRIES = 3;
 /** A job waits no longer than this for a rate limit to end. */
@@ -51,11 +51,15 @@ export function retryingFetchFrom(server: string): typeof fetch {
   };
 }
 
-export function refusalOf({ method, url }: Pick<Request, "method" | "url">, status: number, reason: unknown): Refusal {
+export function refusalOf(
+  { method, url }: Pick<Request, "method" | "url">,
+  status: number,
+  reason: unknown,
+): ForgeRefusal {
   const { host, pathname } = new URL(url);
   const words = printable(typeof reason === "string" ? reason : JSON.stringify(reason));
   const hint = status === 401 ? "\ncheck that ALLOT_TOKEN is set and has not expired" : "";
-  return new Refusal(status, `${host} answered ${status} to ${method} ${pathname}: ${words}${hint}`);
+  return new ForgeRefusal(status, `${host} answered ${status} to ${method} ${pathname}: ${words}${hint}`);
 }
 
 /** The innermost cause says the most, such as that a certificate is not trusted. */

@@ -13,18 +13,18 @@ export interface CelType {
   readonly valueType?: CelType;
 }
 
-export interface Scope {
-  forkWithVariable(name: string, type: CelType): Scope;
-  setIterValue(value: unknown, evaluator: Evaluator): Scope;
+export interface Bindings {
+  forkWithVariable(name: string, type: CelType): Bindings;
+  setIterValue(value: unknown, evaluator: Evaluator): Bindings;
 }
 
 export interface Checker {
-  check(node: SyntaxNode, scope: Scope): CelType;
+  check(node: SyntaxNode, scope: Bindings): CelType;
   getType(name: string): CelType;
 }
 
 export interface Evaluator {
-  run(node: SyntaxNode, scope: Scope): unknown;
+  run(node: SyntaxNode, scope: Bindings): unknown;
   getType(name: string): CelType;
 }
 
@@ -35,6 +35,6 @@ export interface MacroCall {
 
 export interface Macro {
   readonly async: false;
-  typeCheck(checker: Checker, macro: Macro, scope: Scope): CelType;
-  evaluate(evaluator: Evaluator, macro: Macro, scope: Scope): unknown;
+  typeCheck(checker: Checker, macro: Macro, scope: Bindings): CelType;
+  evaluate(evaluator: Evaluator, macro: Macro, scope: Bindings): unknown;
 }

@@ -5,14 +5,14 @@ import type { TenantDraft } from "../tenant_draft.ts";
 import type { InputObject } from "../input_object.ts";
 
 /** A limit on the sum of some namespaces' quotas, where a shared quota limits the sum of what they use. */
-export interface Total {
+export interface QuotaTotal {
   readonly quantities: QuantityMap;
   readonly source: InputObject;
 }
 
 /** Makes a total the budget of its tenant, in each key where that changes no namespace's quota. */
 export function reserveTotal(
-  { quantities, source }: Total,
+  { quantities, source }: QuotaTotal,
   members: ReadonlySet<EstateNamespace>,
   draft: TenantDraft,
   { remarks }: Estate,

@@ -5,14 +5,14 @@ import type { TenantDraft, TenantDrafts } from "../tenant_draft.ts";
 import type { Estate, EstateNamespace } from "../estate.ts";
 import { mergeLowest, type QuantityMap } from "../quantities.ts";
 import type { InputObject } from "../input_object.ts";
-import { reserveTotal, type Total } from "./reserve_total.ts";
+import { type QuotaTotal, reserveTotal } from "./reserve_total.ts";
 
 export interface SharedQuota {
   readonly name: string;
   /** The tool and the object that it comes from, such as "Capsule's Tenant web". */
   readonly origin: string;
   readonly ceiling: QuantityMap;
-  readonly total?: Total;
+  readonly total?: QuotaTotal;
   readonly members: ReadonlySet<EstateNamespace>;
   /** They match the namespaces that will be created later. */
   readonly selectors: readonly Selector[];

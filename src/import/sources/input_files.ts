@@ -9,7 +9,7 @@ import { Place } from "../../model/place.ts";
 import { isIgnored } from "../../input/files/source.ts";
 import { readManifests } from "../read_objects.ts";
 import type { Remarks } from "../remarks.ts";
-import type { Manifest } from "./manifest.ts";
+import type { SourceObject } from "./source_object.ts";
 import { statOf } from "./paths.ts";
 
 const ADVICE = "import only the folders that hold quotas, or the output of allot snapshot";
@@ -19,7 +19,7 @@ const TOO_LARGE = `it is larger than ${formatSize(LIMITS.snapshotBytes)}: ${ADVI
 export class InputFiles {
   // Both caches are keyed by absolute path.
   readonly #texts = new Map<string, string | undefined>();
-  readonly #manifests = new Map<string, readonly Manifest[]>();
+  readonly #manifests = new Map<string, readonly SourceObject[]>();
   #bytes = 0;
   #entries = 0;
 
@@ -36,7 +36,7 @@ export class InputFiles {
     return this.#texts.get(id);
   }
 
-  manifestsOf(file: string): readonly Manifest[] {
+  manifestsOf(file: string): readonly SourceObject[] {
     const id = resolve(file);
     if (!this.#manifests.has(id)) {
       const text = this.textOf(file);

@@ -2,7 +2,7 @@
 import { dirname, resolve } from "node:path";
 import { READ } from "../../input/misnamed_files.ts";
 import type { Remarks } from "../remarks.ts";
-import type { Coverage } from "./appliers/coverage.ts";
+import type { AppliedFiles } from "./appliers/applied_files.ts";
 import { followAppliers } from "./appliers/mod.ts";
 import { titleOf } from "./appliers/plan.ts";
 import type { InputFiles } from "./input_files.ts";
@@ -18,25 +18,25 @@ import {
 } from "./kustomize/kustomization.ts";
 import { KustomizationLoader } from "./kustomize/loader.ts";
 import type { Program } from "./kustomize/program.ts";
-import type { Manifest } from "./manifest.ts";
+import type { SourceObject } from "./source_object.ts";
 import { bearsOnQuotas, isApplier } from "./relevance.ts";
 
-export interface Found {
+export interface FoundFiles {
   readonly folders: readonly string[];
   readonly files: readonly string[];
   /** The objects of the files that the user named, and of standard input. They are imported as they are. */
-  readonly named: readonly Manifest[];
+  readonly named: readonly SourceObject[];
 }
 
 /** What Flux and Argo CD apply comes first, so it is what is kept of two objects with the same name. */
 export async function readFolders(
-  { folders, files, named }: Found,
+  { folders, files, named }: FoundFiles,
   input: InputFiles,
   programs: readonly Program[],
-): Promise<Manifest[]> {
+): Promise<SourceObject[]> {
   const loader = new KustomizationLoader(input);
   const builder = new KustomizationBuilder(input, programs);
-  const build = async (some: readonly Kustomization[]): Promise<Manifest[]> =>
+  const build = async (some: readonly Kustomization[]): Promise<SourceObject[]> =>
     [...(await builder.build(some)).values()].flat();
   const found = files.filter(isKustomizationFile).flatMap((file) => loader.load(dirname(file)) ?? []);
   const all = [...new Set(found.flatMap(closureOf))];
@@ -50,9 +50,9 @@ export async function readFolders(
   const unlisted = files.filter((file) => READ.test(file) && !listed.has(resolve(file))).flatMap((file) =>
     input.manifestsOf(file)
   );
-  const siblingOf = ({ home }: Manifest): Kustomization | undefined => byFolder.get(resolve(dirname(home)));
+  const siblingOf = ({ home }: SourceObject): Kustomization | undefined => byFolder.get(resolve(dirname(home)));
   const loose = unlisted.flatMap((each) => beside(each, siblingOf(each)) ?? []);
-  const writtenIn = (each: Kustomization): Manifest[] =>
+  const writtenIn = (each: Kustomization): SourceObject[] =>
     closureOf(each).flatMap(manifestFilesOf).flatMap((file) => input.manifestsOf(file));
 
   const { manifests: applied, coverage } = await followAppliers({
@@ -89,7 +89,7 @@ export async function readFolders(
 }
 
 /** An object that its folder's kustomization does not list is left out, unless that lists nothing. */
-function beside(manifest: Manifest, sibling: Kustomization | undefined): Manifest | undefined {
+function beside(manifest: SourceObject, sibling: Kustomization | undefined): SourceObject | undefined {
   if (sibling === undefined) return manifest;
   if (isComponent(sibling)) return undefined;
   if (sibling.resources.length === 0 && !sibling.isPartial) return withCommonMetadata(manifest, sibling);
@@ -98,8 +98,8 @@ function beside(manifest: Manifest, sibling: Kustomization | undefined): Manifes
 
 function noteNotApplied(
   what: string,
-  { home, place }: Pick<Manifest, "home" | "place">,
-  coverage: Coverage,
+  { home, place }: Pick<SourceObject, "home" | "place">,
+  coverage: AppliedFiles,
   remarks: Remarks,
 ): void {
   if (coverage.isUsed(home)) return;

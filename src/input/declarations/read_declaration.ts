@@ -7,7 +7,7 @@ import { readCheck, readClass, readScope } from "./read_policy.ts";
 import { readProfile, readTenant } from "./read_tenant.ts";
 import { recognise } from "./recognise.ts";
 import { validate } from "../schema/validate.ts";
-import type { WrittenDocument, WrittenSpecs } from "../schema/written.ts";
+import type { WrittenDeclaration, WrittenSpecs } from "../schema/written.ts";
 
 /** One validated document, converted to the model's type for its kind. */
 export type Declaration =
@@ -39,13 +39,13 @@ export function readDeclaration(value: unknown, place: Place, findings: Finding[
 
 /** `document` has passed the schema of `kind`, so its spec is of that kind's shape. */
 function readValid(kind: Kind, document: unknown, place: Place, findings: Finding[]): Declaration {
-  const written = document as WrittenDocument<WrittenSpecs[Kind]>;
+  const written = document as WrittenDeclaration<WrittenSpecs[Kind]>;
   const named = { name: String(written.metadata.name), place: place.at("metadata").at("name") };
   const spec = (written.spec ?? {}) as never;
   const fields = place.at("spec");
   switch (kind) {
     case "Tenant":
-      return { kind, declared: readTenant(named, written as WrittenDocument<never>, fields, findings) };
+      return { kind, declared: readTenant(named, written as WrittenDeclaration<never>, fields, findings) };
     case "Profile":
       return { kind, declared: readProfile(named, spec, fields, findings) };
     case "QuotaScope":

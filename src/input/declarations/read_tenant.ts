@@ -34,7 +34,7 @@ import {
 } from "./read_values.ts";
 import type {
   WrittenAmounts,
-  WrittenDocument,
+  WrittenDeclaration,
   WrittenDraw,
   WrittenMember,
   WrittenProfile,
@@ -60,7 +60,7 @@ function readLimits({ name, place }: Named, spec: WrittenProfile, fields: Place,
 
 export function readTenant(
   named: Named,
-  document: WrittenDocument<WrittenTenant>,
+  document: WrittenDeclaration<WrittenTenant>,
   fields: Place,
   findings: Finding[],
 ): Tenant {

@@ -4,7 +4,7 @@ import type { Git, GitResult } from "./git.ts";
 export const REMOTE = "origin";
 
 /** The remote `origin`. Nothing here touches the work tree, the index or a local branch. */
-export class Origin {
+export class Remote {
   constructor(private readonly git: Git) {}
 
   /** Throws a Failure unless origin exists and could have a branch of this name. */

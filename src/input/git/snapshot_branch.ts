@@ -7,7 +7,7 @@ import type { Location } from "../files/location.ts";
 import { joinPath } from "../files/store.ts";
 import { gitOf } from "./at_commit.ts";
 import { GitStore } from "./git_store.ts";
-import { Origin } from "./origin.ts";
+import { Remote } from "./origin.ts";
 
 const FILE = "usage.json";
 
@@ -34,7 +34,7 @@ export async function readStoredSnapshots(
   clusters: readonly (string | undefined)[] = [undefined],
 ): Promise<(SnapshotText & { readonly cluster?: string })[]> {
   const git = gitOf(location);
-  const store = await GitStore.of(git, await new Origin(git).fetchBranch(branch));
+  const store = await GitStore.of(git, await new Remote(git).fetchBranch(branch));
   const stored = clusters.flatMap((cluster) => {
     const path = [storedSnapshotPath(location, cluster), ...dirInBase === undefined ? [] : [pathIn(dirInBase, cluster)]]
       .find((each) => store.kindOf(each) === "file");

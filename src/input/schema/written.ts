@@ -94,7 +94,7 @@ export interface WrittenSpecs {
   readonly CapacityClass: WrittenClass;
 }
 
-export interface WrittenDocument<Spec> {
+export interface WrittenDeclaration<Spec> {
   readonly metadata: {
     readonly name: WrittenScalar;
     readonly labels?: WrittenLabels;

@@ -28,7 +28,7 @@ interface ObjectUsage {
 }
 
 /** A number of identical objects that a namespace is waiting to create. */
-export interface Demand {
+export interface PendingObjects {
   /** What one of the objects needs in each key. It is admitted only if all keys have room. */
   readonly unit: AmountsByKey;
   readonly count: bigint;
@@ -43,7 +43,7 @@ export interface Borrower extends PoolMember {
   /** By key. A key is absent if the watcher may not list the objects that it counts. */
   readonly counted: ReadonlyMap<string, ObjectUsage>;
   /** Objects that a pool quota is known to have refused. */
-  readonly refusedDemand: readonly Demand[];
+  readonly refusedDemand: readonly PendingObjects[];
   /** Its lease still counts against tenants that it has left, so the lease may not grow or lose a key. */
   readonly moving: boolean;
 }

@@ -1,6 +1,6 @@
 import { type Limit, max, min } from "../limit.ts";
 import type { NamespaceNode, Node, TenantNode } from "../tree.ts";
-import type { AmountsByKey, Demand } from "./borrower.ts";
+import type { AmountsByKey, PendingObjects } from "./borrower.ts";
 import type { PoolAccount } from "./pool_account.ts";
 
 /** Shares are fixed-point fractions of a limit, with this denominator. */
@@ -20,7 +20,7 @@ export interface PendingDemand {
 export function pendingDemandOf(
   node: NamespaceNode,
   need: Map<string, bigint>,
-  { unit, count }: Demand,
+  { unit, count }: PendingObjects,
 ): PendingDemand {
   return { node, need, unit: new Map([...unit].filter(([key, size]) => size > 0n && need.has(key))), left: count };
 }

@@ -1,7 +1,7 @@
 import { isCpuOrMemory, resourceOf, scopeOf, unitOf } from "../key.ts";
 import { max } from "../limit.ts";
 import { poolQuotaName } from "../pools.ts";
-import { type Borrower, type Demand, type KeyState, keyStateOf } from "./borrower.ts";
+import { type Borrower, type KeyState, keyStateOf, type PendingObjects } from "./borrower.ts";
 
 /**
  * These three constants are multiples of the settling time (`--settle`). This one is how long to wait when a quota
@@ -32,7 +32,7 @@ export interface BorrowerState extends Borrower {
    * Demand inferred from a lease that the namespace has filled: enough copies of its largest object to double its
    * usage. A refused bare pod leaves no Event, so a full lease is the only evidence of it.
    */
-  readonly inferredDemand: readonly Demand[];
+  readonly inferredDemand: readonly PendingObjects[];
 }
 
 /**
@@ -104,8 +104,8 @@ export class StabilityTracker {
     return keyState.used > (last?.used ?? 0n) || (total ?? 0n) > (before ?? 0n);
   }
 
-  #inferDemand(keyStates: ReadonlyMap<string, KeyState>, grown: ReadonlySet<string>): Demand[] {
-    const inferredDemand: Demand[] = [];
+  #inferDemand(keyStates: ReadonlyMap<string, KeyState>, grown: ReadonlySet<string>): PendingObjects[] {
+    const inferredDemand: PendingObjects[] = [];
     for (const [group, entries] of Map.groupBy(keyStates, groupOf)) {
       const sized = entries.map(([key, keyState]) => ({ key, ...keyState, size: sizeOf(key, keyState) }))
         .filter(({ size }) => size > 0n);

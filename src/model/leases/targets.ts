@@ -1,5 +1,5 @@
 import { min } from "../limit.ts";
-import type { Demand, KeyState } from "./borrower.ts";
+import type { KeyState, PendingObjects } from "./borrower.ts";
 import { allocateFairly, countThatFits, type PendingDemand, pendingDemandOf } from "./fair_share.ts";
 import type { BorrowerState } from "./stability.ts";
 import type { PoolAccount } from "./pool_account.ts";
@@ -23,7 +23,7 @@ export function planTargets(pool: PoolState): Map<string, PoolAccount> {
   const needs = new Map(
     active.map((each) => [each, new Map([...each.keyStates].map(([key, { used }]) => [key, used]))]),
   );
-  const requests = (of: (borrower: BorrowerState) => readonly Demand[]): PendingDemand[] =>
+  const requests = (of: (borrower: BorrowerState) => readonly PendingObjects[]): PendingDemand[] =>
     active.filter(({ moving }) => !moving).flatMap((each) =>
       of(each).map((demand) => pendingDemandOf(each.node, needs.get(each)!, demand))
     );
@@ -54,7 +54,7 @@ function keepsLease({ stability, recentlyRaised, moving }: BorrowerState): boole
 }
 
 /** Inferred demand is ignored in the keys for which refusals give the real demand. */
-function notCoveredBy(refusedDemand: readonly Demand[]): (inferred: Demand) => boolean {
+function notCoveredBy(refusedDemand: readonly PendingObjects[]): (inferred: PendingObjects) => boolean {
   return ({ unit }) => !refusedDemand.some((demand) => [...unit.keys()].some((key) => demand.unit.has(key)));
 }
 

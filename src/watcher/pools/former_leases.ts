@@ -5,7 +5,7 @@ import type { Pool } from "../../model/pools.ts";
 import { scopeFor, toScope } from "../../model/scope.ts";
 import { type ClusterState, countedIn, isActive } from "../cluster_state.ts";
 import type { LeaderContext } from "../context.ts";
-import type { Inventory } from "./inventory.ts";
+import type { PoolInventory } from "./inventory.ts";
 import { stateOf } from "./quota_state.ts";
 
 /** Returns the pool quotas that still count against the pool, although their namespaces have left some of its tenants. */
@@ -13,7 +13,7 @@ export function formerLeasesOf(
   { caches }: LeaderContext,
   cluster: ClusterState,
   pool: Pool,
-  { pending, placements }: Inventory,
+  { pending, placements }: PoolInventory,
 ): FormerLease[] {
   const { tree } = cluster.ledger;
   return [...pending.keys()].flatMap((loan) => {

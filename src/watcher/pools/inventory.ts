@@ -20,7 +20,7 @@ interface Layout {
 }
 
 /** The pool quotas that exist, matched with those that should. */
-export interface Inventory extends Layout, Handovers<StoredLoan> {
+export interface PoolInventory extends Layout, Handovers<StoredLoan> {
   readonly loans: readonly StoredLoan[];
   /** By namespace, for the members of all pools. */
   readonly poolQuotas: ReadonlyMap<string, readonly PoolQuota[]>;
@@ -38,7 +38,7 @@ export class InventoryReader {
 
   constructor(private readonly context: LeaderContext) {}
 
-  read(cluster: ClusterState): Inventory {
+  read(cluster: ClusterState): PoolInventory {
     const { caches, handoverMs } = this.context;
     const { tree } = cluster.ledger;
     const { pools, placements } = this.#layouts.getOrInsertComputed(tree, () => layoutOf(cluster));

@@ -9,7 +9,7 @@ import type { LeaderContext } from "../context.ts";
 import { type ClusterState, countedIn, isActive } from "../cluster_state.ts";
 import type { WorkItem } from "../work_queue.ts";
 import { formerLeasesOf } from "./former_leases.ts";
-import type { Inventory } from "./inventory.ts";
+import type { PoolInventory } from "./inventory.ts";
 import { claimFormerLease, executeStep } from "./lease_step.ts";
 import type { LeaseStatus, PoolReport } from "./pool_report.ts";
 import type { PoolQuota } from "./pool_quota.ts";
@@ -56,7 +56,7 @@ export class LeasedPoolReconciler {
     this.context.caches.refusals.follow(pools.length > 0);
   }
 
-  reconcile(cluster: ClusterState, pool: Pool, inventory: Inventory, report: PoolReport): void {
+  reconcile(cluster: ClusterState, pool: Pool, inventory: PoolInventory, report: PoolReport): void {
     const started = performance.now();
     let last = this.#last.get(pool);
     if (last === undefined || last.restsUntil <= started) {
@@ -69,7 +69,7 @@ export class LeasedPoolReconciler {
     if (last.overlent) report.overlent.push(pool.root);
   }
 
-  #plan(cluster: ClusterState, pool: Pool, inventory: Inventory, report: PoolReport): Outcome {
+  #plan(cluster: ClusterState, pool: Pool, inventory: PoolInventory, report: PoolReport): Outcome {
     const { context } = this;
     const poolQuotasOf = (namespace: string): readonly PoolQuota[] => inventory.poolQuotas.get(namespace)!;
     const borrowers = pool.members.map((member) => this.#borrower(cluster, member, poolQuotasOf(member.node.name)));

@@ -4,7 +4,7 @@ import { ancestorsOf } from "../../model/tree.ts";
 import type { LeaderContext } from "../context.ts";
 import { type ClusterState, isActive } from "../cluster_state.ts";
 import type { WorkItem } from "../work_queue.ts";
-import { type Inventory, InventoryReader } from "./inventory.ts";
+import { InventoryReader, type PoolInventory } from "./inventory.ts";
 import { LeasedPoolReconciler } from "./leased_pool_reconciler.ts";
 import { isOwnedByTenant, isPoolQuota, TENANT_LABEL, withMarks } from "./marks.ts";
 import type { PoolReport } from "./pool_report.ts";
@@ -39,7 +39,7 @@ export class PoolReconciler {
     return report;
   }
 
-  #reconcilePool(cluster: ClusterState, pool: Pool, inventory: Inventory, report: PoolReport): void {
+  #reconcilePool(cluster: ClusterState, pool: Pool, inventory: PoolInventory, report: PoolReport): void {
     const { poolQuotas } = inventory;
     const active = pool.members.map(({ node }) => node).filter((node) => isActive(cluster, node));
     for (const node of active) {
@@ -53,7 +53,7 @@ export class PoolReconciler {
   }
 
   /** Deletes obsolete quotas, and removes the owner references that their pools will not remove soon. */
-  #tidy(cluster: ClusterState, { loans, obsolete, pending, held }: Inventory): WorkItem[] {
+  #tidy(cluster: ClusterState, { loans, obsolete, pending, held }: PoolInventory): WorkItem[] {
     const { writer, caches: { quotas } } = this.context;
     const deleted = new Set(obsolete);
     return loans.flatMap((loan): WorkItem[] => {

@@ -4,7 +4,7 @@ import type { Informer } from "../../kube/informer.ts";
 import type { Quantities } from "../../kube/objects.ts";
 import { EVENTS, PODS, REPLICA_SETS } from "../../kube/resources.ts";
 import { resourceOf } from "../../model/key.ts";
-import type { AmountsByKey, Demand } from "../../model/leases/borrower.ts";
+import type { AmountsByKey, PendingObjects } from "../../model/leases/borrower.ts";
 import { ONE } from "../../model/quantity.ts";
 import type { Scope } from "../../model/scope.ts";
 import type { InformerSet } from "../informer_set.ts";
@@ -67,7 +67,7 @@ export class RefusalTracker {
     if (known !== undefined) known.waits = false;
   }
 
-  demandOf(namespace: string, poolQuotas: readonly QuotaKeys[]): Demand[] {
+  demandOf(namespace: string, poolQuotas: readonly QuotaKeys[]): PendingObjects[] {
     return [...this.#demands.get(namespace)?.values() ?? []].flatMap(({ requested, replicas, waits, blocked }) => {
       const count = replicas?.missing ?? Number(waits);
       if (count <= 0 || blocked || !poolQuotas.some(({ name }) => requested.has(name))) return [];

@@ -1,7 +1,7 @@
 /** Generates the Applications of an ApplicationSet that has only lists and Git directories, and no template logic. */
 import { posix } from "node:path";
 import { asList, asMapping, asText, isMapping, type Mapping } from "../../../text/value.ts";
-import type { Manifest } from "../manifest.ts";
+import type { SourceObject } from "../source_object.ts";
 import { slashPath } from "../paths.ts";
 import { matchesGlob } from "./glob.ts";
 import { type Context, outside } from "./plan.ts";
@@ -12,7 +12,7 @@ const ADVICE = "add the output of argocd appset generate to the input";
 class NotFollowed extends Error {}
 
 /** Returns the reason if it cannot be followed. Without a context, Git directories generate nothing. */
-export function applicationsOf(set: Manifest, context?: Context): Manifest[] | string {
+export function applicationsOf(set: SourceObject, context?: Context): SourceObject[] | string {
   const { generators, template, templatePatch, goTemplate } = set.spec;
   try {
     if (templatePatch) throw new NotFollowed(`templatePatch is not applied, so ${ADVICE}`);
@@ -28,7 +28,7 @@ export function applicationsOf(set: Manifest, context?: Context): Manifest[] | s
 }
 
 /** The folders in which its Git generators look. */
-export function generatorPathsOf(applier: Manifest): RepositoryPath[] {
+export function generatorPathsOf(applier: SourceObject): RepositoryPath[] {
   return asList(applier.spec.generators).flatMap((generator) => {
     const { repoURL, directories } = asMapping(asMapping(generator).git);
     return asList(directories).map((each) => {
@@ -39,7 +39,7 @@ export function generatorPathsOf(applier: Manifest): RepositoryPath[] {
 }
 
 /** Each result maps a parameter's name, such as `path.basename`, to its text. */
-function parametersOf(generator: Mapping, set: Manifest, context: Context | undefined): Map<string, string>[] {
+function parametersOf(generator: Mapping, set: SourceObject, context: Context | undefined): Map<string, string>[] {
   const [list, git] = [asMapping(generator.list), asMapping(generator.git)];
   // The API server fills in an empty template, so a dump has one.
   const extras = [

@@ -4,7 +4,7 @@ import { valuesOf } from "../../../text/read_documents.ts";
 import { asLabels, asList, asMapping, asText, type Mapping } from "../../../text/value.ts";
 import { merged } from "../kustomize/patches.ts";
 import { edited } from "../kustomize/loader.ts";
-import type { Manifest } from "../manifest.ts";
+import type { SourceObject } from "../source_object.ts";
 import { slashPath, statOf } from "../paths.ts";
 import { matchesGlob } from "./glob.ts";
 import { type Context, HELM, outside, type Plan } from "./plan.ts";
@@ -18,20 +18,20 @@ const KNOWN = new Set(`${FOLLOWED} ${HARMLESS}`.split(" "));
 const SKIP_FILE = "+argocd:skip-file-rendering";
 
 /** A source with `ref` and no path only lends its files to a chart. */
-function sourcesOf({ spec: { source, sources, sourceHydrator } }: Manifest): Mapping[] {
+function sourcesOf({ spec: { source, sources, sourceHydrator } }: SourceObject): Mapping[] {
   const all = asList(sources).length > 0 ? asList(sources) : [asMapping(sourceHydrator).drySource ?? source];
   return all.map(asMapping).filter(({ ref, path, chart }) => !ref || path || chart);
 }
 
-function pathOf(applier: Manifest, { repoURL, path }: Mapping): RepositoryPath {
+function pathOf(applier: SourceObject, { repoURL, path }: Mapping): RepositoryPath {
   return { applier, url: asText(repoURL) ?? "a source without a repoURL", path: asText(path) ?? "" };
 }
 
-export function argoPathsOf(applier: Manifest): RepositoryPath[] {
+export function argoPathsOf(applier: SourceObject): RepositoryPath[] {
   return sourcesOf(applier).filter(({ chart }) => !chart).map((source) => pathOf(applier, source));
 }
 
-export function planArgo(applier: Manifest, context: Context): Plan {
+export function planArgo(applier: SourceObject, context: Context): Plan {
   return sourcesOf(applier).flatMap((source): Plan => {
     if (source.chart) return [HELM];
     const wanted = pathOf(applier, source);
@@ -48,7 +48,7 @@ export function planArgo(applier: Manifest, context: Context): Plan {
   });
 }
 
-function planFolder(applier: Manifest, source: Mapping, folder: string, context: Context): Plan {
+function planFolder(applier: SourceObject, source: Mapping, folder: string, context: Context): Plan {
   // Argo CD drops a block whose fields are all empty, and then tells the tool from the folder's files.
   const isSet = (tool: string): boolean => Object.values(asMapping(source[tool])).some(Boolean);
   if (source.plugin) return ["its plugin is not run, so import the output of argocd app manifests"];
@@ -96,7 +96,7 @@ function planDirectory({ recurse, include, exclude }: Mapping, folder: string, {
 }
 
 /** The destination's namespace is only a default. Of two sources that have the same object, the later one wins. */
-export function withDestination(applier: Manifest, built: readonly Manifest[]): Manifest[] {
+export function withDestination(applier: SourceObject, built: readonly SourceObject[]): SourceObject[] {
   const namespace = asText(asMapping(applier.spec.destination).namespace);
   if (!namespace) return [...new Map(built.map((each) => [each.id, each])).values()];
   const placed = built.map((each) => each.isNamespaced && !each.namespace ? each.withMetadata({ namespace }) : each);

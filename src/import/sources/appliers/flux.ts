@@ -1,12 +1,12 @@
 /** What Flux's kustomize-controller builds for a Kustomization. */
 import { dirname, join } from "node:path";
 import { asList, asMapping, asText } from "../../../text/value.ts";
-import type { Kustomization, Resource } from "../kustomize/kustomization.ts";
+import type { Kustomization, ListedResource } from "../kustomize/kustomization.ts";
 import { edited } from "../kustomize/loader.ts";
-import type { Manifest } from "../manifest.ts";
+import type { SourceObject } from "../source_object.ts";
 import { foldersBetween, statOf } from "../paths.ts";
 import { type Context, outside, type Plan, titleOf } from "./plan.ts";
-import type { Location, RepositoryPath } from "./repositories.ts";
+import type { CheckoutFolder, RepositoryPath } from "./repositories.ts";
 import { ignoreRules } from "./source_ignore.ts";
 
 const FOLLOWED = "path sourceRef targetNamespace namePrefix nameSuffix patches patchesStrategicMerge patchesJson6902 " +
@@ -16,20 +16,20 @@ const HARMLESS = "interval retryInterval timeout prune deletionPolicy force wait
 const KNOWN = new Set(`${FOLLOWED} ${HARMLESS}`.split(" "));
 
 /** Undefined if the source is not a GitRepository. */
-export function fluxPathOf(applier: Manifest, sources: Context["sources"]): RepositoryPath | undefined {
+export function fluxPathOf(applier: SourceObject, sources: Context["sources"]): RepositoryPath | undefined {
   const { kind, name } = asMapping(applier.spec.sourceRef);
   if (kind !== "GitRepository") return undefined;
   const url = asText(sourceOf(applier, sources)?.spec.url) ?? `the GitRepository ${asText(name)}`;
   return { applier, url, path: asText(applier.spec.path) ?? "", isBootstrap: name === "flux-system" };
 }
 
-function sourceOf({ spec, namespace: own }: Manifest, sources: Context["sources"]): Manifest | undefined {
+function sourceOf({ spec, namespace: own }: SourceObject, sources: Context["sources"]): SourceObject | undefined {
   const { name, namespace = own } = asMapping(spec.sourceRef);
   const named = sources.get(asText(name) ?? "") ?? [];
   return named.find((each) => each.namespace === namespace) ?? named.find((each) => !each.namespace || !namespace);
 }
 
-export function planFlux(applier: Manifest, context: Context): Plan {
+export function planFlux(applier: SourceObject, context: Context): Plan {
   const { spec, place } = applier;
   const wanted = fluxPathOf(applier, context.sources);
   const location = wanted && context.repositories.locate(wanted);
@@ -64,14 +64,14 @@ export function planFlux(applier: Manifest, context: Context): Plan {
 }
 
 /** Where a folder has no kustomization, Flux lists each YAML file beneath it, and each folder that has one. */
-export function kustomizationAt(location: Location, applier: Manifest, context: Context): Kustomization {
+export function kustomizationAt(location: CheckoutFolder, applier: SourceObject, context: Context): Kustomization {
   const { folder } = location;
   const { input, loader } = context;
   const own = loader.load(folder);
   if (own !== undefined) return own;
   const files = input.filesIn(folder);
   const isIgnored = ignoreRules(location, files, asText(sourceOf(applier, context.sources)?.spec.ignore), input);
-  const resources = files.filter((file) => !isIgnored(file)).flatMap((file): Resource[] => {
+  const resources = files.filter((file) => !isIgnored(file)).flatMap((file): ListedResource[] => {
     for (const inner of foldersBetween(folder, dirname(file)).slice(1)) {
       const kustomization = loader.load(inner);
       if (kustomization !== undefined) return [kustomization];

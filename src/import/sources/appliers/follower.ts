@@ -5,53 +5,53 @@ import { asMapping, asText } from "../../../text/value.ts";
 import { Failure } from "../../../failure.ts";
 import { LIMITS } from "../../../limits.ts";
 import type { KustomizationBuilder } from "../kustomize/builder.ts";
-import type { Manifest } from "../manifest.ts";
+import type { SourceObject } from "../source_object.ts";
 import { isApplier } from "../relevance.ts";
 import { applicationsOf } from "./application_set.ts";
 import { planArgo, withDestination } from "./argo.ts";
-import { Coverage } from "./coverage.ts";
+import { AppliedFiles } from "./applied_files.ts";
 import { planFlux } from "./flux.ts";
-import type { Context, Target } from "./plan.ts";
+import type { AppliedFolder, Context } from "./plan.ts";
 import { postBuild, variablesOf } from "./post_build.ts";
 
 /** An applier, and the one that applied it. */
 interface Step {
-  readonly applier: Manifest;
+  readonly applier: SourceObject;
   readonly parent?: Step;
   /** How often it has replaced itself with a changed copy. */
   readonly revision?: number;
 }
 
 interface BuiltStep extends Step {
-  readonly plan: readonly (Target | string)[];
-  readonly built: readonly Manifest[];
+  readonly plan: readonly (AppliedFolder | string)[];
+  readonly built: readonly SourceObject[];
 }
 
 export interface Application {
-  readonly applier: Manifest;
+  readonly applier: SourceObject;
   readonly folders: readonly string[];
-  readonly manifests: readonly Manifest[];
+  readonly manifests: readonly SourceObject[];
 }
 
 export class Follower {
-  readonly coverage = new Coverage();
+  readonly coverage = new AppliedFiles();
   readonly applications: Application[] = [];
   /** The appliers that are not wholly followed, with the reason. */
-  readonly unfollowed: { readonly applier: Manifest; readonly reason: string }[] = [];
+  readonly unfollowed: { readonly applier: SourceObject; readonly reason: string }[] = [];
 
-  readonly #seen = new Map<string, Manifest[]>();
+  readonly #seen = new Map<string, SourceObject[]>();
   /** The ConfigMaps and Secrets that are applied, by the applier at the top. Each top may be another cluster. */
-  readonly #data = new Map<Manifest, Manifest[]>();
+  readonly #data = new Map<SourceObject, SourceObject[]>();
   #count = 0;
 
   /** `elsewhere` gives the objects that no applier applies. */
   constructor(
     private readonly context: Context,
     private readonly builder: KustomizationBuilder,
-    private readonly elsewhere: () => Promise<readonly Manifest[]>,
+    private readonly elsewhere: () => Promise<readonly SourceObject[]>,
   ) {}
 
-  async follow(appliers: readonly Manifest[]): Promise<void> {
+  async follow(appliers: readonly SourceObject[]): Promise<void> {
     let steps = this.#stepsFor(appliers);
     let waiting: BuiltStep[] = [];
     while (steps.length + waiting.length > 0) {
@@ -68,7 +68,7 @@ export class Follower {
   }
 
   /** Replaces ApplicationSets with their Applications, and leaves out what is followed already. That ends cycles. */
-  #stepsFor(manifests: readonly Manifest[], parent?: Step): Step[] {
+  #stepsFor(manifests: readonly SourceObject[], parent?: Step): Step[] {
     return manifests.filter(isApplier).flatMap((applier): Step[] => {
       const seen = this.#seen.get(applier.id) ?? [];
       if (seen.some(({ spec }) => isDeepStrictEqual(spec, applier.spec))) return [];
@@ -97,7 +97,7 @@ export class Follower {
   }
 
   /** Undefined if its variables are not all known, unless `last` says where to look for the last time. */
-  #finish(step: BuiltStep, last: readonly Manifest[] | undefined): Manifest[] | undefined {
+  #finish(step: BuiltStep, last: readonly SourceObject[] | undefined): SourceObject[] | undefined {
     const { applier, built } = step;
     if (!isFlux(applier)) return withDestination(applier, built);
     const pools = [this.#data.get(topOf(step)) ?? [], built];
@@ -106,7 +106,7 @@ export class Follower {
   }
 
   /** Returns the steps that follow from this one. */
-  #record(step: BuiltStep, manifests: readonly Manifest[]): Step[] {
+  #record(step: BuiltStep, manifests: readonly SourceObject[]): Step[] {
     const { applier, plan, parent, revision = 0 } = step;
     if ((this.#count += manifests.length) > LIMITS.documents) {
       throw new Failure(`Flux and Argo CD would apply more than ${LIMITS.documents} objects: import fewer folders`);
@@ -126,11 +126,11 @@ export class Follower {
   }
 }
 
-function isFlux({ kind }: Manifest): boolean {
+function isFlux({ kind }: SourceObject): boolean {
   return kind === "Kustomization";
 }
 
-function holdsData({ kind }: Manifest): boolean {
+function holdsData({ kind }: SourceObject): boolean {
   return kind === "ConfigMap" || kind === "Secret";
 }
 
@@ -138,12 +138,12 @@ function ancestorsOf(step: Step | undefined): Step[] {
   return step === undefined ? [] : [step, ...ancestorsOf(step.parent)];
 }
 
-function topOf(step: Step): Manifest {
+function topOf(step: Step): SourceObject {
   return ancestorsOf(step).at(-1)!.applier;
 }
 
 /** The cluster that an applier applies to. "" is the one in which it runs. */
-export function clusterOf({ spec }: Manifest): string {
+export function clusterOf({ spec }: SourceObject): string {
   const { name, server } = asMapping(spec.destination);
   const { secretRef, configMapRef } = asMapping(spec.kubeConfig);
   const cluster = asText(name || server || asMapping(secretRef ?? configMapRef).name) ?? "";

@@ -1,11 +1,11 @@
 import type { InputFiles } from "../input_files.ts";
 import type { KustomizationBuilder } from "../kustomize/builder.ts";
 import type { KustomizationLoader } from "../kustomize/loader.ts";
-import type { Manifest } from "../manifest.ts";
+import type { SourceObject } from "../source_object.ts";
 import { isApplier } from "../relevance.ts";
 import { applicationsOf, generatorPathsOf } from "./application_set.ts";
 import { argoPathsOf } from "./argo.ts";
-import { Coverage } from "./coverage.ts";
+import { AppliedFiles } from "./applied_files.ts";
 import { fluxPathOf, kustomizationAt } from "./flux.ts";
 import { Follower } from "./follower.ts";
 import type { Context } from "./plan.ts";
@@ -19,16 +19,16 @@ export interface Input {
   /** The folders that the user named. */
   readonly folders: readonly string[];
   /** Every object as its file has it. */
-  readonly written: readonly Manifest[];
+  readonly written: readonly SourceObject[];
   /** Of the objects that the input gives with no applier followed, at least the appliers. */
-  readonly standalone: readonly Manifest[];
+  readonly standalone: readonly SourceObject[];
   /** All of those objects. */
-  readonly elsewhere: () => Promise<readonly Manifest[]>;
+  readonly elsewhere: () => Promise<readonly SourceObject[]>;
 }
 
 export interface Applied {
-  readonly manifests: readonly Manifest[];
-  readonly coverage: Coverage;
+  readonly manifests: readonly SourceObject[];
+  readonly coverage: AppliedFiles;
 }
 
 /** Follows the appliers that no other one applies. The others are followed as they are applied, with any patches. */
@@ -59,7 +59,7 @@ export async function followAppliers(given: Input): Promise<Applied> {
   return { manifests, coverage: follower.coverage };
 }
 
-function pathsOf(applier: Manifest, sources: Context["sources"], context?: Context): RepositoryPath[] {
+function pathsOf(applier: SourceObject, sources: Context["sources"], context?: Context): RepositoryPath[] {
   if (applier.kind === "Application") return argoPathsOf(applier);
   if (applier.kind === "Kustomization") return [fluxPathOf(applier, sources) ?? []].flat();
   const generated = applicationsOf(applier, context);
@@ -70,8 +70,8 @@ function pathsOf(applier: Manifest, sources: Context["sources"], context?: Conte
 }
 
 /** What each applier is likely to apply, before any is built. It only decides the order. */
-function coverageOf(appliers: readonly Manifest[], context: Context): Coverage {
-  const coverage = new Coverage();
+function coverageOf(appliers: readonly SourceObject[], context: Context): AppliedFiles {
+  const coverage = new AppliedFiles();
   for (const applier of appliers) {
     for (const wanted of pathsOf(applier, context.sources, context)) {
       const location = context.repositories.locate(wanted);
@@ -86,14 +86,14 @@ function coverageOf(appliers: readonly Manifest[], context: Context): Coverage {
   return coverage;
 }
 
-function topsOf(pending: readonly Manifest[], expected: Coverage): Set<Manifest> {
+function topsOf(pending: readonly SourceObject[], expected: AppliedFiles): Set<SourceObject> {
   const all = new Set(pending);
-  const above = (applier: Manifest): Manifest | undefined =>
+  const above = (applier: SourceObject): SourceObject | undefined =>
     expected.appliersOf(applier.home).find((other) => other !== applier && all.has(other));
   const tops = pending.filter((each) => above(each) === undefined);
   if (tops.length > 0) return new Set(tops);
   // Each is applied by another, so going up from any of them leads into a cycle.
-  const path = new Set<Manifest>();
+  const path = new Set<SourceObject>();
   let at = pending[0]!;
   for (; !path.has(at); at = above(at)!) path.add(at);
   return new Set([at]);

@@ -5,24 +5,24 @@ import { listOf } from "../../../text/wording.ts";
 import type { Labels } from "../../../model/selector.ts";
 import { secretText } from "../../input_object.ts";
 import type { Remarks } from "../../remarks.ts";
-import type { Manifest } from "../manifest.ts";
+import type { SourceObject } from "../source_object.ts";
 import { bearsOnQuotas, isLimit } from "../relevance.ts";
 import { titleOf } from "./plan.ts";
 import { type Lookup, substitute } from "./substitute.ts";
 
 const SWITCH = "kustomize.toolkit.fluxcd.io/substitute";
 
-export interface Variables {
+export interface Substitutions {
   /** Later ones win. A string names a ConfigMap or Secret whose values are not known. */
   readonly layers: readonly (Labels | string)[];
   readonly isComplete: boolean;
 }
 
 /** `pools` are the places to look for ConfigMaps and Secrets, the likeliest first. */
-export function variablesOf(applier: Manifest, pools: readonly (readonly Manifest[])[]): Variables {
+export function variablesOf(applier: SourceObject, pools: readonly (readonly SourceObject[])[]): Substitutions {
   const { substitute, substituteFrom } = asMapping(applier.spec.postBuild);
   const layers = asList(substituteFrom).map(asMapping).map(({ kind, name }) => {
-    const fits = (each: Manifest): boolean =>
+    const fits = (each: SourceObject): boolean =>
       each.kind === kind && each.name === name && [applier.namespace, ""].includes(each.namespace);
     const [first, ...others] = pools.find((pool) => pool.some(fits))?.filter(fits).map(dataOf) ?? [];
     return first && others.every((each) => isDeepStrictEqual(each, first)) ? first : `${asText(kind)} ${asText(name)}`;
@@ -31,7 +31,7 @@ export function variablesOf(applier: Manifest, pools: readonly (readonly Manifes
 }
 
 /** Undefined if it is encrypted. */
-function dataOf({ kind, object }: Manifest): Labels | undefined {
+function dataOf({ kind, object }: SourceObject): Labels | undefined {
   const { data, stringData, sops } = object;
   if (sops !== undefined) return undefined;
   if (kind !== "Secret") return asLabels(data);
@@ -40,11 +40,11 @@ function dataOf({ kind, object }: Manifest): Labels | undefined {
 }
 
 export function postBuild(
-  applier: Manifest,
-  built: readonly Manifest[],
-  { layers }: Variables,
+  applier: SourceObject,
+  built: readonly SourceObject[],
+  { layers }: Substitutions,
   remarks: Remarks,
-): Manifest[] {
+): SourceObject[] {
   // With no variable at all, Flux does not even fill in defaults.
   const isOn = layers.some((each) => typeof each === "string" || Object.keys(each).length > 0) ||
     asMapping(applier.spec.postBuild).substituteStrategy === "Always";
@@ -76,7 +76,12 @@ export function postBuild(
 }
 
 /** An empty quantity is a limit of zero. More likely, something that is not in the input sets the variable. */
-function reportUnset(applier: Manifest, { kind, name, spec, place }: Manifest, lookup: Lookup, remarks: Remarks): void {
+function reportUnset(
+  applier: SourceObject,
+  { kind, name, spec, place }: SourceObject,
+  lookup: Lookup,
+  remarks: Remarks,
+): void {
   for (const [, variable] of JSON.stringify(spec).matchAll(/"\$\{(\w+)\}"/g)) {
     if (lookup(variable!) !== "") continue;
     const message = `${kind} ${name} has \${${variable}}, which ${titleOf(applier)} does not set. ` +

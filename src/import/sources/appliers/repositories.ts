@@ -2,12 +2,12 @@
 import { dirname, isAbsolute, join, posix, relative } from "node:path";
 import { memoize } from "../../../model/memoize.ts";
 import type { Remarks } from "../../remarks.ts";
-import type { Manifest } from "../manifest.ts";
+import type { SourceObject } from "../source_object.ts";
 import { isWithin, pathsUpFrom, statOf } from "../paths.ts";
 
 /** A path in a Git repository, as an applier names it. */
 export interface RepositoryPath {
-  readonly applier: Manifest;
+  readonly applier: SourceObject;
   /** The repository's URL, or the name of a Flux source that is not in the input. */
   readonly url: string;
   readonly path: string;
@@ -15,7 +15,7 @@ export interface RepositoryPath {
   readonly isBootstrap?: boolean;
 }
 
-export interface Location {
+export interface CheckoutFolder {
   readonly top: string;
   readonly folder: string;
 }
@@ -39,7 +39,7 @@ export class Repositories {
   }
 
   /** Undefined if it is another repository, or if the folder is not there. */
-  locate(wanted: RepositoryPath): Location | undefined {
+  locate(wanted: RepositoryPath): CheckoutFolder | undefined {
     const checkout = this.#checkoutFor(wanted);
     if (checkout !== undefined) return folderIn(checkout, wanted);
     return this.#own.has(nameOf(wanted.url)) || wanted.isBootstrap ? this.#find(wanted) : undefined;
@@ -79,7 +79,7 @@ export class Repositories {
   }
 
   /** The top is that of the checkout. Without one it is an input folder, or the nearest folder above that fits. */
-  #find(wanted: RepositoryPath): Location | undefined {
+  #find(wanted: RepositoryPath): CheckoutFolder | undefined {
     const { file } = wanted.applier.place;
     const inputs = this.inputs.toSorted((a, b) => Number(isWithin(file, b)) - Number(isWithin(file, a)));
     for (const top of this.#checkoutsNear(wanted)) {
@@ -95,7 +95,7 @@ export class Repositories {
 }
 
 /** Paths are spelled as the applier's own is: from the working directory, or absolute. */
-function folderIn(absolute: string, { applier, path }: RepositoryPath): Location | undefined {
+function folderIn(absolute: string, { applier, path }: RepositoryPath): CheckoutFolder | undefined {
   const top = isAbsolute(applier.place.file) ? absolute : relative(".", absolute) || ".";
   const folder = join(top, inside(path));
   return statOf(folder)?.isDirectory ? { top, folder } : undefined;

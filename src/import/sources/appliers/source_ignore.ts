@@ -2,7 +2,7 @@ import { basename, dirname, join } from "node:path";
 import ignore from "ignore";
 import type { InputFiles } from "../input_files.ts";
 import { foldersBetween, isWithin, slashPath, statOf } from "../paths.ts";
-import type { Location } from "./repositories.ts";
+import type { CheckoutFolder } from "./repositories.ts";
 
 const LIST = ".sourceignore";
 /** The YAML files that source-controller leaves out, unless the source has rules of its own. */
@@ -11,7 +11,7 @@ const IGNORED_BY_DEFAULT = ".github/ .circleci/ .travis.yml .gitlab-ci.yml appve
 
 /** Tells which of a folder's files Flux never sees, by `.sourceignore` files and by the GitRepository's `ignore`. */
 export function ignoreRules(
-  { top, folder }: Location,
+  { top, folder }: CheckoutFolder,
   files: readonly string[],
   ofSource: string | undefined,
   input: InputFiles,

@@ -5,8 +5,8 @@
 import pLimit from "p-limit";
 import { valuesOf } from "../../../text/read_documents.ts";
 import { asMapping, isMapping } from "../../../text/value.ts";
-import type { Manifest } from "../manifest.ts";
-import { closureOf, hasOnly, type Kustomization, listIn, type Resource } from "./kustomization.ts";
+import type { SourceObject } from "../source_object.ts";
+import { closureOf, hasOnly, type Kustomization, type ListedResource, listIn } from "./kustomization.ts";
 import { type Program, runBuild } from "./program.ts";
 import type { Stage } from "./stage.ts";
 
@@ -17,16 +17,16 @@ const PARTS = 6;
 const PER_OBJECT = ["namespace", "namePrefix", "nameSuffix", "labels", "commonLabels", "commonAnnotations", "images"];
 
 /** The objects, or kustomize's message. */
-export type Outcome = Manifest[] | string;
+export type BuildResult = SourceObject[] | string;
 
 export async function buildInBatches(
   kustomizations: readonly Kustomization[],
   program: Program,
   stage: Stage,
-  sizeOf: (resource: Resource) => number,
-): Promise<Map<Kustomization, Outcome>> {
+  sizeOf: (resource: ListedResource) => number,
+): Promise<Map<Kustomization, BuildResult>> {
   const limit = pLimit(navigator.hardwareConcurrency);
-  const outcomes = new Map<Kustomization, Outcome>();
+  const outcomes = new Map<Kustomization, BuildResult>();
   const build = async (batch: readonly Kustomization[]): Promise<void> => {
     const result = await limit(() => runBuild(program, stage.addBatch(batch)));
     const read = "output" in result ? valuesOf(result.output, "objects") : { message: result.error };
@@ -42,7 +42,7 @@ export async function buildInBatches(
   await Promise.all(groupsOf([...parts.values()].flat(), weigh, OBJECTS_IN_BATCH).map(build));
   return new Map([...parts].map(([whole, each]) => {
     const results = each.map((part) => outcomes.get(part)!);
-    return [whole, results.find((result) => typeof result === "string") ?? (results as Manifest[][]).flat()];
+    return [whole, results.find((result) => typeof result === "string") ?? (results as SourceObject[][]).flat()];
   }));
 }
 
@@ -51,14 +51,14 @@ export function hasGlobalFields(kustomization: Kustomization): boolean {
   return closureOf(kustomization).some(({ fields }) => "vars" in fields || "openapi" in fields);
 }
 
-function partsOf(kustomization: Kustomization, sizeOf: (resource: Resource) => number): Kustomization[] {
+function partsOf(kustomization: Kustomization, sizeOf: (resource: ListedResource) => number): Kustomization[] {
   const canSplit = sizeOf(kustomization) > OBJECTS_IN_BATCH && hasOnly(kustomization, ...PER_OBJECT, "patches") &&
     kustomization.components.length === 0 && !hasGlobalFields(kustomization) &&
     // A patch without a target fails in each part that lacks its object.
     listIn(kustomization, "patches").every((patch) => isMapping(asMapping(patch).target));
   if (!canSplit) return [kustomization];
   const resources = kustomization.resources
-    .flatMap((each): Resource[] => typeof each === "string" ? [each] : partsOf(each, sizeOf));
+    .flatMap((each): ListedResource[] => typeof each === "string" ? [each] : partsOf(each, sizeOf));
   return groupsOf(resources, sizeOf, OBJECTS_IN_BATCH).map((part) => ({ ...kustomization, resources: part }));
 }
 

@@ -1,10 +1,10 @@
 import { LIMITS } from "../../../limits.ts";
 import type { InputFiles } from "../input_files.ts";
-import type { Manifest } from "../manifest.ts";
+import type { SourceObject } from "../source_object.ts";
 import { bearsOnQuotas } from "../relevance.ts";
 import { buildInBatches, hasGlobalFields } from "./batches.ts";
 import { buildWithoutProgram, withCommonMetadata } from "./built_in.ts";
-import { closureOf, hasOnly, type Kustomization, manifestFilesOf, type Resource } from "./kustomization.ts";
+import { closureOf, hasOnly, type Kustomization, type ListedResource, manifestFilesOf } from "./kustomization.ts";
 import { findProgram, INSTALL, type Program } from "./program.ts";
 import { WORKAROUND } from "./references.ts";
 import { Stage } from "./stage.ts";
@@ -14,16 +14,16 @@ const MAX_MESSAGE = 600;
 
 /** Builds a plain kustomization, which only lists resources and sets a namespace, itself. kustomize builds the others. */
 export class KustomizationBuilder {
-  readonly #built = new Map<Kustomization, readonly Manifest[]>();
+  readonly #built = new Map<Kustomization, readonly SourceObject[]>();
   readonly #sizes = new Map<Kustomization, number>();
   #program: Promise<Program | undefined> | undefined;
 
   constructor(private readonly input: InputFiles, private readonly programs: readonly Program[]) {}
 
   /** The objects of each kustomization. One that cannot be built is reported, and has none. */
-  async build(kustomizations: readonly Kustomization[]): Promise<Map<Kustomization, Manifest[]>> {
+  async build(kustomizations: readonly Kustomization[]): Promise<Map<Kustomization, SourceObject[]>> {
     const hard = new Set<Kustomization>();
-    const collect = (each: Resource): void => {
+    const collect = (each: ListedResource): void => {
       if (typeof each === "string" || this.#built.has(each)) return;
       if (this.#sizeOf(each) > LIMITS.documents) this.#fail(each, `it has more than ${LIMITS.documents} objects`);
       else if (isPlain(each)) each.resources.forEach(collect);
@@ -60,7 +60,7 @@ export class KustomizationBuilder {
     this.#built.set(kustomization, []);
   }
 
-  #objectsOf(resource: Resource): readonly Manifest[] {
+  #objectsOf(resource: ListedResource): readonly SourceObject[] {
     if (typeof resource === "string") return this.input.manifestsOf(resource);
     if (!this.#built.has(resource)) {
       const listed = resource.resources.flatMap((each) => this.#objectsOf(each));
@@ -70,7 +70,7 @@ export class KustomizationBuilder {
     return this.#built.get(resource)!;
   }
 
-  #isApplied(manifest: Manifest): boolean {
+  #isApplied(manifest: SourceObject): boolean {
     const { annotations, kind, name, place } = manifest;
     if ((annotations[LOCAL_CONFIG] ?? "false") === "false") return true;
     const message = `${kind} ${name} is left out: kustomize drops what is annotated ${LOCAL_CONFIG}`;
@@ -79,7 +79,7 @@ export class KustomizationBuilder {
   }
 
   /** The number of documents, each counted as often as it is included. A folder counts as at least one. */
-  #sizeOf(resource: Resource): number {
+  #sizeOf(resource: ListedResource): number {
     if (typeof resource === "string") return this.input.manifestsOf(resource).length;
     if (!this.#sizes.has(resource)) {
       const parts = [...resource.resources, ...resource.components];

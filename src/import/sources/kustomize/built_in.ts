@@ -5,7 +5,7 @@
 import { asLabels, asMapping, asText } from "../../../text/value.ts";
 import { reasonOf } from "../../../failure.ts";
 import type { InputFiles } from "../input_files.ts";
-import { Manifest } from "../manifest.ts";
+import { SourceObject } from "../source_object.ts";
 import { bearsOnQuotas } from "../relevance.ts";
 import { homeOf } from "./home.ts";
 import { FileReference, type Kustomization, listIn } from "./kustomization.ts";
@@ -17,7 +17,7 @@ const HARMLESS = "images imageTags replicas generatorOptions configMapGenerator 
 const KNOWN = new Set(`${APPLIED} ${HARMLESS}`.split(" "));
 
 /** `advice` ends each remark about something that is not applied. */
-export function buildWithoutProgram(root: Kustomization, input: InputFiles, advice: string): Manifest[] {
+export function buildWithoutProgram(root: Kustomization, input: InputFiles, advice: string): SourceObject[] {
   /** `given` is what the including kustomization has accumulated so far. Only a component receives any. */
   const build = (kustomization: Kustomization, given: readonly KustomizedObject[]): readonly KustomizedObject[] => {
     const { resources, components, fields, place } = kustomization;
@@ -58,7 +58,7 @@ export function buildWithoutProgram(root: Kustomization, input: InputFiles, advi
     }
     for (const [list, kind] of [["configMapGenerator", "ConfigMap"], ["secretGenerator", "Secret"]] as const) {
       for (const { name } of listIn(kustomization, list).map(asMapping)) {
-        const generated = new Manifest({ apiVersion: "v1", kind, metadata: { name } }, place);
+        const generated = new SourceObject({ apiVersion: "v1", kind, metadata: { name } }, place);
         const isNeeded = bearsOnQuotas(generated) ||
           tracked.some(({ item }) => item.kind === kind && item.name === name);
         if (isNeeded) report(`the ${kind} ${generated.name} is not generated`, list, true);
@@ -70,7 +70,7 @@ export function buildWithoutProgram(root: Kustomization, input: InputFiles, advi
 }
 
 /** The object before each of the three steps that rename it. */
-function renamingsOf(item: Manifest, kustomization: Kustomization): Manifest[] {
+function renamingsOf(item: SourceObject, kustomization: Kustomization): SourceObject[] {
   const { namespace, namePrefix, nameSuffix } = kustomization.fields;
   const before = [{}, { namespace }, { namespace, namePrefix }];
   return before.filter((_, step) => [namespace, namePrefix, nameSuffix][step])
@@ -78,7 +78,7 @@ function renamingsOf(item: Manifest, kustomization: Kustomization): Manifest[] {
 }
 
 /** Applies a kustomization's metadata fields. `namespace` also renames a Namespace, which gets no prefix or suffix. */
-export function withCommonMetadata(item: Manifest, kustomization: Kustomization): Manifest {
+export function withCommonMetadata(item: SourceObject, kustomization: Kustomization): SourceObject {
   const { fields } = kustomization;
   const { namespace, namePrefix = "", nameSuffix = "" } = asLabels(fields);
   const pairs = listIn(kustomization, "labels").flatMap((each) => Object.entries(asLabels(asMapping(each).pairs)));

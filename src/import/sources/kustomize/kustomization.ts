@@ -19,7 +19,7 @@ export class BuiltinPlugin {
 }
 
 /** The path of a file of manifests, or a folder's kustomization. */
-export type Resource = string | Kustomization;
+export type ListedResource = string | Kustomization;
 
 /** A kustomization with every path resolved, and with nothing left in it that would fetch or run anything. */
 export interface Kustomization {
@@ -28,7 +28,7 @@ export interface Kustomization {
   readonly file: string;
   /** Where its faults are reported. */
   readonly place: Place;
-  readonly resources: readonly Resource[];
+  readonly resources: readonly ListedResource[];
   readonly components: readonly Kustomization[];
   /** The other fields that are not empty, with a FileReference or a BuiltinPlugin in the place of each path. */
   readonly fields: Mapping;

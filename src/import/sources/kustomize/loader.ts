@@ -11,8 +11,8 @@ import {
   hasOnly,
   type Kustomization,
   KUSTOMIZATION_FILES,
+  type ListedResource,
   manifestFilesOf,
-  type Resource,
 } from "./kustomization.ts";
 import { References, WORKAROUND } from "./references.ts";
 
@@ -60,7 +60,7 @@ export class KustomizationLoader {
       folder,
       file: join(folder, KUSTOMIZATION_FILES[0]!),
       place,
-      resources: [...asList(resources), ...asList(bases)] as Resource[],
+      resources: [...asList(resources), ...asList(bases)] as ListedResource[],
       components: asList(components) as Kustomization[],
       fields: others,
       files: references.files,
@@ -120,7 +120,7 @@ export class KustomizationLoader {
     }
   }
 
-  #resource(entry: string, references: References, place: Place): Resource | undefined {
+  #resource(entry: string, references: References, place: Place): ListedResource | undefined {
     const path = references.pathOf(entry);
     if (!statOf(path)?.isDirectory) return references.textOf(entry, place) === undefined ? undefined : path;
     const leaveOut = (reason: string): undefined => references.leaveOut(`${entry} is left out: ${reason}`, place);

@@ -2,13 +2,13 @@ import { applyPatch as applyOperations, type Operation } from "rfc6902";
 import { valuesOf } from "../../../text/read_documents.ts";
 import { asLabels, asMapping, asText, isMapping, type Mapping } from "../../../text/value.ts";
 import { type LabelRequirement, type Labels, matches } from "../../../model/selector.ts";
-import type { Manifest } from "../manifest.ts";
+import type { SourceObject } from "../source_object.ts";
 import { bearsOnQuotas } from "../relevance.ts";
 
 /** An object with its previous versions, because a patch may name it as it was named before. */
 export interface KustomizedObject {
-  readonly item: Manifest;
-  readonly previous: readonly Manifest[];
+  readonly item: SourceObject;
+  readonly previous: readonly SourceObject[];
 }
 
 /** Applies a kustomization's patch, strategic or RFC 6902. Throws if it cannot. */
@@ -40,7 +40,7 @@ export function applyPatch(
   return tracked;
 }
 
-function withOperations(item: Manifest, operations: readonly Operation[]): Manifest {
+function withOperations(item: SourceObject, operations: readonly Operation[]): SourceObject {
   // kustomize keeps annotations of its own on each object, so a patch may add to them where the file has none.
   const copy = merged({}, item.withMetadata({ annotations: item.annotations }).object);
   // kustomize lets `replace` set a key that is not there yet.
@@ -54,7 +54,7 @@ function withOperations(item: Manifest, operations: readonly Operation[]): Manif
   return item.with(asMapping(copy));
 }
 
-function withMerge(item: Manifest, patch: unknown): Manifest {
+function withMerge(item: SourceObject, patch: unknown): SourceObject {
   const { object: { apiVersion, kind }, metadata: { name, namespace } } = item;
   if (asMapping(patch).$patch !== undefined) throw new Error("$patch is set on the whole object");
   return item.with({ ...asMapping(merged(item.object, patch)), apiVersion, kind }).withMetadata({ name, namespace });
@@ -74,11 +74,11 @@ export function merged(value: unknown, patch: unknown): unknown {
   return Object.fromEntries(result);
 }
 
-function namespaceOf({ isNamespaced, namespace }: Manifest): string {
+function namespaceOf({ isNamespaced, namespace }: SourceObject): string {
   return isNamespaced ? namespace || "default" : "_non_namespaceable_";
 }
 
-function isNamed({ item, previous }: KustomizedObject, patch: Manifest): boolean {
+function isNamed({ item, previous }: KustomizedObject, patch: SourceObject): boolean {
   return patch.kind === item.kind && patch.object.apiVersion === item.object.apiVersion &&
     [item, ...previous].some((self) => self.name === patch.name && namespaceOf(self) === namespaceOf(patch));
 }

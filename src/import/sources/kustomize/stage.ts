@@ -1,9 +1,9 @@
 import { join, resolve } from "node:path";
 import { asLabels, asMapping, type Mapping } from "../../../text/value.ts";
 import type { InputFiles } from "../input_files.ts";
-import { Manifest } from "../manifest.ts";
+import { SourceObject } from "../source_object.ts";
 import { homeOf } from "./home.ts";
-import { BuiltinPlugin, FileReference, type Kustomization, type Resource } from "./kustomization.ts";
+import { BuiltinPlugin, FileReference, type Kustomization, type ListedResource } from "./kustomization.ts";
 
 /** Annotations that say which build an object is from, which kustomization set its namespace, and its file. */
 const BUILD = "import.allot.dev/build";
@@ -16,8 +16,8 @@ const ORIGIN = "config.kubernetes.io/origin";
  */
 export class Stage implements Disposable {
   readonly #path = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "allot-import-" }));
-  readonly #originals: Resource[] = [];
-  readonly #copies = new Map<Resource, string>();
+  readonly #originals: ListedResource[] = [];
+  readonly #copies = new Map<ListedResource, string>();
   #batches = 0;
 
   constructor(private readonly input: InputFiles) {}
@@ -34,11 +34,11 @@ export class Stage implements Disposable {
   }
 
   /** Finds where an object of a batch's output came from, and takes off the annotations that say so. */
-  trace(object: Mapping, batch: readonly Kustomization[]): { build: Kustomization; manifest: Manifest } {
+  trace(object: Mapping, batch: readonly Kustomization[]): { build: Kustomization; manifest: SourceObject } {
     const { annotations: all, ...metadata } = asMapping(object.metadata);
     const { [BUILD]: index, [OVERLAY]: overlay, [ORIGIN]: origin, ...annotations } = asLabels(all);
     const build = batch[Number(index)] ?? batch[0]!;
-    const built = new Manifest(
+    const built = new SourceObject(
       { ...object, metadata: Object.keys(annotations).length > 0 ? { ...metadata, annotations } : metadata },
       build.place,
     );
@@ -49,7 +49,7 @@ export class Stage implements Disposable {
     const isMoved = written.name !== built.name || written.namespace !== built.namespace;
     return {
       build,
-      manifest: new Manifest(built.object, written.place, isMoved ? homeOf(written, maker) : written.home),
+      manifest: new SourceObject(built.object, written.place, isMoved ? homeOf(written, maker) : written.home),
     };
   }
 
@@ -64,7 +64,7 @@ export class Stage implements Disposable {
   }
 
   /** Returns the copy's path from any folder of the stage. */
-  #copy(original: Resource): string {
+  #copy(original: ListedResource): string {
     const id = typeof original === "string" ? resolve(original) : original;
     if (this.#copies.has(id)) return this.#copies.get(id)!;
     const index = this.#originals.push(original) - 1;
@@ -104,7 +104,10 @@ export class Stage implements Disposable {
 }
 
 /** The document of a file from which an object was built, though its name and namespace may have changed. */
-function closestTo({ kind, name, namespace }: Manifest, written: readonly Manifest[]): Manifest | undefined {
+function closestTo(
+  { kind, name, namespace }: SourceObject,
+  written: readonly SourceObject[],
+): SourceObject | undefined {
   const ofKind = written.filter((each) => each.kind === kind);
   const named = ofKind.filter((each) => each.name === name);
   return named.find((each) => each.namespace === namespace) ?? named[0] ??

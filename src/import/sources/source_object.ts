@@ -7,7 +7,7 @@ const CLUSTER_SCOPED =
   /^(Namespace|Node|PersistentVolume|ClusterRole(Binding)?|CustomResourceDefinition|APIService|(Priority|Storage|Runtime|Ingress)Class|\w+WebhookConfiguration)$/;
 
 /** An object of any kind, on its way from a file to the cluster. A patch may still make it one that an import reads. */
-export class Manifest extends UncheckedObject {
+export class SourceObject extends UncheckedObject {
   get group(): string {
     return groupOf(asText(this.object.apiVersion) ?? "");
   }
@@ -25,15 +25,15 @@ export class Manifest extends UncheckedObject {
     return `${this.group}/${this.kind} ${this.namespace}/${this.name}`;
   }
 
-  with(object: Mapping): Manifest {
-    return new Manifest(object, this.place, this.home);
+  with(object: Mapping): SourceObject {
+    return new SourceObject(object, this.place, this.home);
   }
 
-  withMetadata(fields: Mapping): Manifest {
+  withMetadata(fields: Mapping): SourceObject {
     return this.with({ ...this.object, metadata: { ...this.metadata, ...fields } });
   }
 
-  withHome(home: string): Manifest {
-    return new Manifest(this.object, this.place, home);
+  withHome(home: string): SourceObject {
+    return new SourceObject(this.object, this.place, home);
   }
 }
