@@ -1,7 +1,6 @@
 import { Failure } from "../failure.ts";
 import type { KubeObject } from "../kube/objects.ts";
-import { Place } from "../model/place.ts";
-import { DocumentSlice } from "../text/document_slice.ts";
+import type { Place } from "../model/place.ts";
 import { readDocuments } from "../text/read_documents.ts";
 import { isMapping } from "../text/value.ts";
 import { listOf } from "../text/wording.ts";
@@ -19,11 +18,8 @@ export interface Manifest {
   readonly place: Place;
 }
 
-/**
- * A Go template where a value or a line should start. One in quotes or in a block of text is left alone, because
- * alerting rules and ConfigMaps hold such text on purpose.
- */
-const TEMPLATE = /^[ \t]*(?:- +)?(?:[\w./-]+: +)?\{\{/m;
+/** Alerting rules and ConfigMaps hold Go templates on purpose, so only the words of Helm count. */
+const HELM_TEMPLATE = /\{\{[^{}\n]{0,200}(\.(Values|Release|Chart)\b|include ")/;
 
 /** Throws a Failure, with its place, for the first document that is not a valid object. */
 export function parseManifests(texts: readonly ManifestText[]): Manifest[] {
@@ -35,15 +31,12 @@ export function parseManifests(texts: readonly ManifestText[]): Manifest[] {
 
 function manifestsIn({ name, text }: ManifestText): Manifest[] {
   const fail = (place: Place, message: string): never => {
-    const offset = text.search(TEMPLATE);
-    if (offset < 0) throw new Failure(`${place}: ${message}`);
-    const template = Place.inFile(name, new DocumentSlice(name, text).positionOf(text.indexOf("{{", offset)));
-    const cause =
-      "this is a template that has not been rendered\npipe the result in: helm template CHART | allot fit -";
-    // A block of text may hold a template too, so the template is blamed only if it is the likely cause.
-    const isCause = (place.position?.line ?? 0) <= template.position!.line + 1 ||
-      /\{\{-? *(\.|include |if )/.test(text);
-    throw new Failure(isCause ? `${template}: ${cause}` : `${place}: ${message}`);
+    // Helm heads each document that it has rendered with its source.
+    if (!HELM_TEMPLATE.test(text) || text.includes("\n# Source: ")) throw new Failure(`${place}: ${message}`);
+    throw new Failure(
+      `${name} is a Helm template, which must be rendered first:\n  helm template CHART | allot fit -\n` +
+        `as it is, reading stops at ${place}: ${message}`,
+    );
   };
   const { documents, problems: [problem] } = readDocuments(name, text, "objects");
   if (problem !== undefined) fail(problem.place!, problem.message);

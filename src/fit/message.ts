@@ -49,16 +49,13 @@ function headlineOf({ verdict, needs, room, isFirstRollout }: Judgement, known?:
     case "slow":
       return `${rollout} is slower than its strategy asks: there is no room for ${countOf(pace!.surge, "extra pod")}`;
     case "fits":
-      return pod.length === 0
-        ? "there is room for it"
-        : `there is room for ${countOf(replicas, "pod")}${reserveOf(needs.demand)}`;
+      return pod.length === 0 ? "there is room for it" : `there is room for ${usesOf(needs.demand)}`;
   }
 }
 
-function reserveOf({ strategy, autoscaler }: Judgement["needs"]["demand"]): string {
-  const scaling = autoscaler && `to scale to ${autoscaler.maxReplicas}`;
-  const more = [strategy && "to roll out", scaling].filter(Boolean).join(" and ");
-  return more && `, and ${more}`;
+function usesOf({ replicas, strategy, autoscaler }: Judgement["needs"]["demand"]): string {
+  const scaling = autoscaler ? [`scaling to ${autoscaler.maxReplicas}`] : [];
+  return listOf([countOf(replicas, "pod"), ...strategy ? ["a rollout"] : [], ...scaling]);
 }
 
 function arithmeticOf(verdict: WorkloadVerdict, { limit: { key, bounds }, needed, room }: Shortfall): string {
@@ -77,11 +74,11 @@ export function noteOnPeak(namespace: string, { resources, judgements }: Namespa
   const excesses = resources.flatMap(({ limit, others, steady, peak }) => {
     const [{ key }, room] = [limit, max(limit.bounds[0].amount - others, 0n)];
     if (peak <= max(room, steady) || named.has(limit)) return [];
-    return `${amountText(key, peak)} ${key} where ${amountText(key, room)} is left for them`;
+    return `${amountText(key, peak)} ${key} (there is room for ${amountText(key, room)})`;
   });
   if (excesses.length === 0) return undefined;
-  return `In ${namespace}, each workload has room by itself, but not if all roll out and scale up at once: ` +
-    `they then need ${listOf(excesses)}, so some pods will wait.`;
+  return `In ${namespace}, the peak does not fit: it needs ${listOf(excesses)}. ` +
+    "Each rollout and each autoscaler has room by itself, but if they all act at once, some pods will wait.";
 }
 
 /** An amount for people: 1000 pods rather than 1k, and ~1978Mi rather than 2073741824. */

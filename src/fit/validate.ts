@@ -22,7 +22,8 @@ const validatorFor = memoize((groupKind: string): ValidateFunction => ajv.compil
 /** The first reason why allot cannot tell what the object is charged. */
 export function whyInvalid(value: unknown, place: Place): { place: Place; message: string } | undefined {
   if (!isMapping(value) || (value.kind === undefined && value.apiVersion === undefined)) {
-    return { place, message: "this is not a Kubernetes object: it has no apiVersion and no kind" };
+    const advice = "give only manifests, such as those that helm template or kustomize build prints";
+    return { place, message: `this is not a Kubernetes object: it has no apiVersion and no kind\n${advice}` };
   }
   const groupKind = `${groupOf(asText(value.apiVersion) ?? "")}/${asText(value.kind)}`;
   const validator = validatorFor(Object.hasOwn(SPECS, groupKind) ? groupKind : "");
