@@ -30,6 +30,10 @@ export const LIMITS = {
   clustersTimesNodes: 2_000_000,
   /** The findings of one run, including waived ones. */
   findings: 1_000_000,
+  /** For `allot fit`: the containers or the volumes of one pod, and the entries of one LimitRange. */
+  podParts: 200,
+  /** For `allot fit`: the containers and objects of a namespace, times its limits and its LimitRanges' bounds. */
+  partsTimesRules: 2_000_000,
   templateLength: 64 * 1024,
   /** What one template may write for one namespace. */
   templateOutput: MIB,

@@ -5,7 +5,7 @@ import { type Candidate, clusterCandidates, declaredCandidates } from "./complet
 
 const PATH = /\b(DIR|FILE|FOLDER|PATH)\b/;
 /** Elsewhere a NAME or a KEY is something else, such as the key of a label. */
-const READS_NAMES = /^(explain|edit)$/;
+const READS_NAMES = /^(explain|edit|fit)$/;
 
 /** The last of `words` is the one being typed. */
 export async function answerFor(program: Command, words: readonly string[]): Promise<string> {
@@ -54,7 +54,7 @@ async function candidatesFor(
     return declared ?? (words[0] === "explain" && usage === "KEY" ? undefined : argChoices.map((choice) => [choice]));
   };
   const takesValue = (word: string | undefined): Option | undefined =>
-    command.options.find(({ long, required }) => required && long === word);
+    command.options.find(({ long, short, required }) => required && word !== undefined && [long, short].includes(word));
   const option = takesValue(before.at(-1));
   const given = before.filter((word, i) => !/^-./.test(word) && !takesValue(before[i - 1]));
   if (option?.flags === "--cluster <NAME>") {

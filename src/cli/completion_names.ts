@@ -13,6 +13,7 @@ const COMPLETERS: ReadonlyMap<string, (tree: Tree, typed: string) => Candidate[]
   ["NAME", names],
   ["OLD", (tree, typed) => tenants(tree, typed === "" ? "tenant/" : typed)],
   ["TENANT", tenants],
+  ["NS", ({ namespaces }) => [...namespaces.keys()].map((name) => [name])],
   ["KIND/NAME", () => [["ns/"], ["tenant/"]]],
   ["PROFILE", ({ declarations }) => [...declarations.profiles.keys()].map((name) => [name])],
   ["KEY", ({ keys }) => keys.map((key) => [key])],

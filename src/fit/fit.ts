@@ -10,7 +10,8 @@ import { objectId } from "../model/workload.ts";
 import { observe } from "../usage/observe.ts";
 import { isOf, scalingOf } from "../usage/workloads/controllers.ts";
 import { demandOf, type Surroundings } from "./demand.ts";
-import { type Gap, gapsIn, staleSnapshot } from "./gaps.ts";
+import { requireBoundedWork } from "./bounded_work.ts";
+import { dumpWithoutQuotas, type Gap, gapsIn, staleSnapshot } from "./gaps.ts";
 import { isFailing, judgeNamespace, type NamespaceJudgement } from "./judge_namespace.ts";
 import type { Manifest } from "./manifest.ts";
 import { noteOnPeak } from "./message.ts";
@@ -59,7 +60,11 @@ export function judgeFit({ manifests, namespace, ledger, usage, editable, now, s
   const placements = placementsOf(ledger ? poolsOf(ledger) : []);
   const nodes = usage?.machines.filter(({ source }) => source === "Node") ?? [];
   const hasNodes = nodes.length > 0 || usage?.stamps.some(({ listed }) => listed.includes("nodes"));
-  const gaps = [...staleSnapshot(usage, now, editable?.inputs.head.settings.maxSnapshotAge), ...placed.gaps];
+  const gaps = [
+    ...staleSnapshot(usage, now, editable?.inputs.head.settings.maxSnapshotAge),
+    ...dumpWithoutQuotas(usage, ledger),
+    ...placed.gaps,
+  ];
   const namespaces = [...placed.namespaces].sort(([a], [b]) => byText(a, b)).map(([name, own]): NamespaceFit => {
     const [node, observed] = [ledger?.tree.namespaces.get(name), usage?.namespaces.get(name)];
     if (node === undefined && observed === undefined && !created.has(name)) throw unknownNamespace(name, ledger, usage);
@@ -71,6 +76,7 @@ export function judgeFit({ manifests, namespace, ledger, usage, editable, now, s
       applied: observe(ruling).namespaces.get(name),
       isNew,
     });
+    requireBoundedWork(name, own, rules);
     const scalings = own.flatMap(({ object }) => scalingOf(object) ?? []);
     const around: Surroundings = {
       limitRanges: rules.limitRanges,

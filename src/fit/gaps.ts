@@ -1,6 +1,7 @@
 /** Names what a verdict could not take into account, so that nothing is silently counted as nothing. */
 import { DAEMON_SETS } from "../kube/resources.ts";
 import { DEVICE_CLASS, STORAGE_CLASS } from "../model/key.ts";
+import type { Ledger } from "../model/ledger.ts";
 import type { Place } from "../model/place.ts";
 import type { Stamp, Usage } from "../model/usage.ts";
 import { objectId } from "../model/workload.ts";
@@ -57,6 +58,13 @@ export function staleSnapshot(usage: Usage | undefined, now: number = 0, maxAge:
   if (now - time <= (maxAge === Infinity ? DAY : maxAge)) return [];
   const taken = new Date(time).toISOString().replace(/\.\d+/, "");
   return [{ message: `the snapshot is stale: it was taken at ${taken}, and what has changed since is not counted` }];
+}
+
+/** A List from kubectl does not say what was asked for, so it may lack quotas that the cluster has. */
+export function dumpWithoutQuotas(usage: Usage | undefined, ledger: Ledger | undefined): Gap[] {
+  if (ledger !== undefined || usage === undefined || usage.stamps.length > 0) return [];
+  if (usage.namespaces.values().some(({ quotas }) => quotas.length > 0)) return [];
+  return [{ message: "the snapshot has no ResourceQuota: if kubectl made it, ask for resourcequotas too" }];
 }
 
 export function unknownKind(manifest: Manifest): Gap {

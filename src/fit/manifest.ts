@@ -1,7 +1,9 @@
 import { Failure } from "../failure.ts";
 import type { KubeObject } from "../kube/objects.ts";
-import type { Place } from "../model/place.ts";
+import { Place } from "../model/place.ts";
+import type { YamlOrigin } from "../text/document_slice.ts";
 import { readDocuments } from "../text/read_documents.ts";
+import { STRICT_LENGTH } from "../text/strict_yaml.ts";
 import { isMapping } from "../text/value.ts";
 import { listOf } from "../text/wording.ts";
 import { whyInvalid } from "./validate.ts";
@@ -46,8 +48,13 @@ function manifestsIn({ name, text }: ManifestText): Manifest[] {
     if (invalid !== undefined) fail(invalid.place, invalid.message);
     const { metadata } = object as Manifest["object"] & { metadata: { generateName?: string } };
     const named = { ...metadata, name: metadata.name ?? `${metadata.generateName}*` };
-    return { object: { ...object as Manifest["object"], metadata: named }, place };
+    return { object: { ...object as Manifest["object"], metadata: named }, place: placeToShow(place) };
   });
+}
+
+/** Finding a line in a huge List takes longer than judging all of it. */
+function placeToShow(place: Place): Place {
+  return (place.origin as YamlOrigin).slice.text.length > STRICT_LENGTH ? Place.inFile(place.file) : place;
 }
 
 /** To the API server an empty field is an absent one. Helm charts leave many. */

@@ -41,7 +41,7 @@ function headlineOf({ verdict, needs, room, isFirstRollout }: Judgement, known?:
       return `there is room for ${needs.mostReplicas(room, replicas)} of its ${countOf(replicas, "pod")}`;
     case "stuck":
       return pace!.unavailable === 0
-        ? `${rollout} cannot finish: no old pod may stop before a new one is ready, and there is no room for a new one`
+        ? `${rollout} cannot finish: there is no room for a new pod, and no old pod may stop first`
         : `${rollout} cannot finish: an old pod that stops does not leave enough room for a new one`;
     case "capped":
       return `its autoscaler stops at ${needs.mostReplicas(room, autoscaler!.maxReplicas)} of ` +

@@ -1,5 +1,6 @@
 /** The fields of Kubernetes' objects that decide what they are charged. Any other field is allowed, and not read. */
 import { object as closed, type Schema } from "../input/schema/schema.ts";
+import { LIMITS } from "../limits.ts";
 
 type Fields = Readonly<Record<string, Schema>>;
 
@@ -9,6 +10,10 @@ function open(properties: Fields, ...required: string[]): Schema {
 
 function listOf(items: Schema): Schema {
   return { type: "array", items };
+}
+
+function partsOf(items: Schema): Schema {
+  return { ...listOf(items), maxItems: LIMITS.podParts };
 }
 
 function oneOf(...words: string[]): Schema {
@@ -26,11 +31,12 @@ const POD_COUNT: Schema = {
 };
 /** `validate.ts` defines the keyword `quantity`. */
 const QUANTITY = { type: ["string", "number"], quantity: true, title: "a quantity such as 500m or 1Gi" } as const;
-const QUANTITIES: Schema = { type: "object", additionalProperties: QUANTITY };
+const QUANTITIES: Schema = { type: "object", additionalProperties: QUANTITY, maxProperties: LIMITS.resources };
+const NAME: Schema = { ...TEXT, maxLength: 1000 };
 const TEXTS: Schema = { type: "object", additionalProperties: TEXT };
 
 const RESOURCES = closed({ requests: QUANTITIES, limits: QUANTITIES, claims: listOf(open({})) });
-const CONTAINERS = listOf(open({ name: TEXT, resources: RESOURCES, restartPolicy: TEXT }, "name"));
+const CONTAINERS = partsOf(open({ name: NAME, resources: RESOURCES, restartPolicy: TEXT }, "name"));
 const CLAIM_SPEC = open({ resources: RESOURCES, storageClassName: TEXT, volumeAttributesClassName: TEXT }, "resources");
 const CLAIM = open({ metadata: open({ name: TEXT, annotations: open({}) }), spec: CLAIM_SPEC }, "spec");
 const REQUIREMENTS = listOf(open({ key: TEXT, operator: TEXT, values: listOf(TEXT) }, "key", "operator"));
@@ -56,7 +62,7 @@ const POD = open({
     podAffinity: POD_AFFINITY,
     podAntiAffinity: POD_AFFINITY,
   }),
-  volumes: listOf(open({ name: TEXT, ephemeral: open({ volumeClaimTemplate: CLAIM }) })),
+  volumes: partsOf(open({ name: TEXT, ephemeral: open({ volumeClaimTemplate: CLAIM }) })),
   resourceClaims: listOf(open({ resourceClaimTemplateName: TEXT })),
 }, "containers");
 
@@ -80,8 +86,8 @@ export const SPECS: Fields = {
   "/ReplicationController": controller({ replicas: COUNT }),
   "/PersistentVolumeClaim": CLAIM_SPEC,
   "/Service": open({ type: TEXT, allocateLoadBalancerNodePorts: FLAG, ports: listOf(open({})) }),
-  "/ResourceQuota": open({ hard: QUANTITIES }),
-  "/LimitRange": open({ limits: listOf(open({ type: TEXT, ...Object.fromEntries(BOUNDS) }, "type")) }),
+  "/ResourceQuota": open({ hard: { ...QUANTITIES, maxProperties: LIMITS.keys } }),
+  "/LimitRange": open({ limits: partsOf(open({ type: TEXT, ...Object.fromEntries(BOUNDS) }, "type")) }),
   "apps/Deployment": controller({ replicas: COUNT, strategy: strategy("Recreate", PACE) }),
   "apps/ReplicaSet": controller({ replicas: COUNT }),
   "apps/DaemonSet": controller({ updateStrategy: strategy("OnDelete", PACE) }),
@@ -89,7 +95,7 @@ export const SPECS: Fields = {
     replicas: COUNT,
     ordinals: open({ start: COUNT }),
     updateStrategy: strategy("OnDelete", open({})),
-    volumeClaimTemplates: listOf(CLAIM),
+    volumeClaimTemplates: partsOf(CLAIM),
   }),
   "batch/Job": JOB,
   "batch/CronJob": open({ jobTemplate: open({ spec: JOB }, "spec"), suspend: FLAG }, "jobTemplate"),
@@ -109,7 +115,7 @@ export const SPECS: Fields = {
 
 /** `spec` is undefined for a kind whose spec is not read. */
 export function objectSchema(spec: Schema | undefined): Schema {
-  const metadata = open({ name: TEXT, generateName: TEXT, namespace: TEXT, annotations: open({}) });
-  const fields = { apiVersion: TEXT, kind: TEXT, metadata, ...spec && { spec } };
+  const metadata = open({ name: NAME, generateName: NAME, namespace: NAME, annotations: open({}) });
+  const fields = { apiVersion: NAME, kind: NAME, metadata, ...spec && { spec } };
   return open(fields, ...Object.keys(fields));
 }

@@ -35,6 +35,11 @@ export function whyInvalid(value: unknown, place: Place): { place: Place; messag
   }
   const violation = violationOf(validator.errors![0]!, validator.schema as Schema, value);
   const at = violation.path.reduce((parent: Place, step) => parent.at(step), place);
+  const { maxItems, maxProperties, maxLength } = violation.schema;
+  if (/^max(Items|Properties|Length)$/.test(violation.keyword)) {
+    const most = maxLength === undefined ? `${maxItems ?? maxProperties} entries` : `${maxLength} characters`;
+    return { place: at, message: `${violation.path.at(-1)} is too long: allot reads at most ${most}` };
+  }
   return violation.keyword === "quantity"
     ? { place: at, message: parseQuantity(String(violation.value)) as string }
     : { place: violation.keyword === "additionalProperties" ? at.key : at, message: schemaErrorMessage(violation) };

@@ -16,6 +16,8 @@ import { eventually } from "../support/eventually.ts";
 import { Folder } from "../support/folder.ts";
 import { Remote } from "../support/remote.ts";
 
+const SHOP = join(PROJECT, "fixtures", "shop.yaml");
+
 /** Shell lines, each with what it must print. They run in a clone of the example company, and must exit with 0. */
 const WITHOUT_CLUSTER = {
   "allot --version": /^\d+\.\d+\.\d+\n$/,
@@ -53,6 +55,10 @@ const WITHOUT_CLUSTER = {
   ]: /^would write /m,
   "allot edit rename tenant/search discovery --dry-run": /renamed from search/,
   "allot edit remove wiki --dry-run --force": /removed from tenant helpdesk/,
+  [`allot fit '${SHOP}' --namespace payments-prod --format text --all --dir .`]: /^Fits/,
+  [`allot fit '${SHOP}' -n payments-prod --format json --strict || test $? = 1`]: /"verdict": "fits"/,
+  [`allot fit - -n payments-dev --format markdown < '${SHOP}' || test $? = 1`]:
+    /^## Will not roll out[^]*^allot edit set /m,
   "allot report --out ../report.html && cat ../report.html": /<!doctype html>/i,
   "allot publish --branch rendered --path prod --allow-removal --dry-run": /would write kustomization.yaml/,
   "allot publish --branch rendered && git ls-remote origin": /refs\/heads\/rendered/,

@@ -12,7 +12,7 @@ const [COMPANY, REFUSED] = ["company", "company-refused"].map((name) => join(PRO
 const printed = async (...args: string[]) => JSON.parse((await allot([...args, "--format", "json"])).stdout);
 
 Deno.test("the library gives what the commands print", async () => {
-  assert.deepEqual(Object.keys(library), ["Failure", "check", "diff", "load", "render"]);
+  assert.deepEqual(Object.keys(library), ["Failure", "check", "diff", "fit", "load", "render"]);
   const { ok, findings: _, ...tree } = await library.load(COMPANY);
   assert.equal(ok, true);
   assert.deepEqual(tree, await printed("tree", COMPANY));
@@ -24,6 +24,15 @@ Deno.test("the library gives what the commands print", async () => {
   assert.deepEqual(rendered.files, folder.contents());
   assert.deepEqual(rendered.objects, (await printed("render", COMPANY)).items);
   assert.equal(rendered.yaml, (await allot(["render", COMPANY])).stdout);
+});
+
+Deno.test("the library's fit takes files or text", async () => {
+  const [file, options] = [join(PROJECT, "fixtures", "shop.yaml"), { dir: COMPANY, namespace: "payments-dev" }];
+  const expected = await printed("fit", file, "--dir", COMPANY, "-n", "payments-dev");
+  assert.equal(expected.ok, false);
+  assert.deepEqual(await library.fit([file], options), expected);
+  assert.deepEqual(await library.fit([{ name: "shop", text: Deno.readTextFileSync(file) }], options), expected);
+  await assert.rejects(library.fit([{ name: "shop", text: "" }], options), /there are no manifests in shop/);
 });
 
 Deno.test("a refusal is a result, and what cannot run is a Failure", async () => {

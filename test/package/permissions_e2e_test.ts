@@ -47,6 +47,7 @@ Deno.test("each command runs with its flags, and with no fewer", async (t) => {
       using repository = new Folder({
         "old/all.yaml": stream(namespace("a"), quota("a/q", { pods: 1 })),
         "old/x.yaml": "[",
+        "app.yaml": stream({ apiVersion: "v1", kind: "ConfigMap", metadata: { name: "app", namespace: "web" } }),
         "usage.json": snapshot({}, quota("web/allot", { pods: 10 })),
         // A tag takes a file to the strict reader, which is what looks at the environment.
         "tenants/kustomization.yaml": "resources: !!seq []\n",
@@ -69,6 +70,7 @@ Deno.test("each command runs with its flags, and with no fewer", async (t) => {
         OUT: "new",
         PATH: "old",
         FILE: "usage.json",
+        MANIFESTS: "app.yaml",
         REF: "main",
         BRANCH: "rendered",
         URL: `file://${repository.path}`,

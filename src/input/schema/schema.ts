@@ -29,6 +29,8 @@ export interface Schema {
   readonly enum?: readonly (string | boolean)[];
   readonly pattern?: string;
   readonly maxLength?: number;
+  readonly maxItems?: number;
+  readonly maxProperties?: number;
   readonly minimum?: number;
   readonly maximum?: number;
 }
