@@ -2,9 +2,10 @@ import { EXCESSES } from "../gate/shortfall/budget_search.ts";
 import type { Account } from "../model/account.ts";
 import { isUnder, max, min } from "../model/limit.ts";
 import { memoize } from "../model/memoize.ts";
+import { blocksRollout } from "../model/room_to_roll.ts";
 import { ancestorsOf, type Node, subtreeOf, type TenantNode } from "../model/tree.ts";
 import { type AmountEdit, withBudget } from "./edit.ts";
-import { smallestAmount } from "./smallest_amount.ts";
+import { smallestAmount } from "../model/smallest_amount.ts";
 import type { TrialCounter } from "./trial_counter.ts";
 
 /** Each donor costs a search, so only this many are tried, starting with the most idle budgets. */
@@ -55,8 +56,8 @@ export class Donors {
   }
 
   /**
-   * How far a budget can fall without taking a limit beneath it below its usage, or lowering one whose usage is
-   * unknown.
+   * How far a budget can fall without taking a limit beneath it below its usage or what a rollout needs, or lowering
+   * one whose usage is unknown.
    */
   readonly #slackOf = memoize((node: Node): bigint => {
     const { account } = this;
@@ -66,6 +67,7 @@ export class Donors {
     const least = smallestAmount(account.key, range, (budget) => {
       const trial = this.trials.run(account, withBudget(account, node, budget));
       return beneath.every((each) => EXCESSES.every((excess) => trial[excess](each) <= account[excess](each))) &&
+        !beneath.some((each) => blocksRollout(trial, account, each)) &&
         unknown.every((each) => !isUnder(trial.limit(each), account.limit(each)));
     });
     return account.budget(node) - least!;

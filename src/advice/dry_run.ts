@@ -1,10 +1,14 @@
 import { Failure } from "../failure.ts";
+import { Comparison } from "../gate/change/comparison.ts";
 import { eachCluster, splitByCluster } from "../gate/fleet/each_cluster.ts";
 import { type AnyVerdict, judgeAll } from "../gate/fleet/judge_fleet.ts";
 import type { Verdict } from "../gate/judge.ts";
+import { applyPolicy } from "../gate/policy.ts";
+import { blockedRollouts } from "../gate/rules/rollouts.ts";
 import type { TextFile } from "../input/read_files.ts";
 import { fileNamed, type Repository, withEditedFiles } from "../input/repository.ts";
 import { type Finding, isError } from "../model/finding.ts";
+import { headlineOf } from "../text/wording.ts";
 import { type Edit, isAmountEdit } from "./edit.ts";
 import { valueToWrite } from "../gate/shortfall/remedy.ts";
 import { amountEditsIn } from "./fleet_layout.ts";
@@ -105,6 +109,27 @@ export class DryRun {
       (before.get(idOf(error)) ?? -1n) < (error.excess ?? 0n)
     );
   }
+
+  /**
+   * What no suggestion may cause: a worse error, or a rollout that the earlier dry run allows and this one blocks. The
+   * latter is a warning, and needs no base here, but it can be waived as usual.
+   */
+  harmSince(earlier: DryRun): Finding[] {
+    const errors = this.worseThan(earlier);
+    if (errors.length > 0) return errors;
+    const verdicts = new Map(eachCluster(earlier.whole));
+    return eachCluster(this.whole).flatMap(([name, verdict]) => {
+      const before = verdicts.get(name);
+      if (!before?.isComplete || !verdict.isComplete || verdict.ledger.usage?.runningIn === undefined) return [];
+      const blocked = blockedRollouts({ ...verdict, comparison: new Comparison(verdict.ledger, before.ledger) });
+      return applyPolicy(blocked, verdict).findings;
+    });
+  }
+}
+
+/** Says why edits are not made, given what `harmSince` found. */
+export function refusalFor(harm: Finding): string {
+  return `the edit would cause ${isError(harm) ? "an error" : `the warning ${harm.code}`}: ${headlineOf(harm)}`;
 }
 
 export function idOf({ code, tenant, namespace, resource, clusters }: Finding): string {

@@ -11,6 +11,7 @@ import { formatAmount, unitOf } from "../model/key.ts";
 import { isUnder, type Limit, tighter } from "../model/limit.ts";
 import { factorText } from "../model/overcommit.ts";
 import type { Position } from "../model/place.ts";
+import { blocksRollout } from "../model/room_to_roll.ts";
 import { ancestorsOf, type Node, subjectOf } from "../model/tree.ts";
 import { type DivisionSteps, roomInFleetBudget, stepsBehind } from "./explain_fleet.ts";
 
@@ -168,9 +169,10 @@ function headroomOf(context: Verdict, account: Account, node: Node): Pick<Resour
   const full = tree.roots.find((root) =>
     newPromiseOf(fails!, root, context.comparison, account) && !newPromiseOf(fits!, root, context.comparison, account)
   );
+  const stuck = tree.nodes.findLast((each) => blocksRollout(fails!, fits!, each));
   return {
     most: formatAmount(key, most),
     beyond: harms[0] ?? (refusing && describeHarm("unusable-defaults", refusing)) ??
-      (full && describeHarm("nearly-full", full)),
+      (full && describeHarm("nearly-full", full)) ?? (stuck && describeHarm("blocks-rollout", stuck)),
   };
 }

@@ -3,7 +3,7 @@ import type { Account } from "../model/account.ts";
 import { type Finding, isError } from "../model/finding.ts";
 import { asRequest } from "../model/key.ts";
 import type { AmountEdit } from "./edit.ts";
-import { isBudgetError, isFixedIn, nodeOf, ReallocationSearch } from "./reallocations.ts";
+import { isBudgetError, isFixedIn, nodeOf, reallocationsFor } from "./reallocations.ts";
 import { type DryRun, idOf, whyNotEditable } from "./dry_run.ts";
 import { type Advice, editJson, type Suggestion } from "./suggestion.ts";
 import { adviceOnGrantBeneath } from "./temporary_grants.ts";
@@ -117,7 +117,7 @@ function planFixes(from: DryRun, errors: readonly Finding[], most: number, trial
 function objectionTo(fixes: readonly Fix[], from: DryRun, after: DryRun): Objection | undefined {
   // A later round fixes the requests that are derived from an edited limit.
   const derived = fixes.map(({ error }) => error.resource!).filter((key) => asRequest(key) !== key).map(asRequest);
-  const worse = after.worseThan(from).find((each) => !(isBudgetError(each) && derived.includes(each.resource!)));
+  const worse = after.harmSince(from).find((each) => !(isBudgetError(each) && derived.includes(each.resource!)));
   if (worse !== undefined) return { reason: `the best candidate would raise ${worse.code}: ${headlineOf(worse)}` };
   const remaining = new Set(after.verdict.findings.filter(isError).map(idOf));
   return fixes.some(({ error }) => remaining.has(idOf(error))) ? {} : undefined;
@@ -134,7 +134,7 @@ function findFix(
   let obstacle: string | undefined;
   let toWhole: string | undefined;
   let adviceOnGrant: string | undefined;
-  for (const { edits, revertsPart } of new ReallocationSearch(from.verdict, error, account, trials).candidates()) {
+  for (const { edits, revertsPart } of reallocationsFor(from.verdict, error, account, trials)) {
     // If a grant would make room for the whole change, that is better than undoing a part of it.
     if (revertsPart && adviceOnGrant !== undefined) break;
     const onGrant = edits.map((edit) => adviceOnGrantBeneath(account, edit)).find(Boolean);

@@ -1,16 +1,18 @@
 /** Searches for the smallest set of budget edits that fixes a budget error. */
 import { nodeToBlame, sourceOfLimit } from "../gate/shortfall/blame.ts";
 import { BudgetSearch, type Excess, excessBefore, EXCESSES } from "../gate/shortfall/budget_search.ts";
+import { roomBefore } from "../gate/shortfall/room_before.ts";
 import type { Verdict } from "../gate/judge.ts";
 import type { Account } from "../model/account.ts";
 import { type Finding, isError } from "../model/finding.ts";
 import { isUnder, type Limit, max, min, remainder } from "../model/limit.ts";
 import { overcommitOf } from "../model/overcommit.ts";
+import { blockedNeeds, blocksRollout, pooledIn, roomOf } from "../model/room_to_roll.ts";
 import { roundedUp } from "../model/rounding.ts";
 import { ancestorsOf, type Node, subtreeOf } from "../model/tree.ts";
 import { Donors } from "./donors.ts";
 import { type AmountEdit, type Field, withBudget } from "./edit.ts";
-import { smallestAmount } from "./smallest_amount.ts";
+import { smallestAmount } from "../model/smallest_amount.ts";
 import { temporaryAmount } from "./temporary_grants.ts";
 import type { TrialCounter } from "./trial_counter.ts";
 
@@ -57,7 +59,25 @@ export function nodeOf({ ledger: { tree } }: Verdict, { tenant, namespace }: Fin
   return namespace === undefined ? tree.tenants.get(tenant!)! : tree.namespaces.get(namespace)!;
 }
 
-export class ReallocationSearch {
+/**
+ * The candidates for fixing a budget error. They let the namespaces in need roll out what they could in the base.
+ * Without a base that is not known, so those that let them roll out everything come first.
+ */
+export function* reallocationsFor(
+  verdict: Verdict,
+  error: Finding,
+  account: Account,
+  trials: TrialCounter,
+): Generator<Reallocation> {
+  const { comparison } = verdict;
+  const search = (roomToRestore: (node: Node) => Limit): Generator<Reallocation> =>
+    new ReallocationSearch(verdict, error, account, trials, roomToRestore).candidates();
+  if (comparison !== undefined) return yield* search((node) => roomBefore(account, node, comparison));
+  if (account.usage?.runningIn !== undefined) yield* search(() => null).filter(({ revertsPart }) => !revertsPart);
+  yield* search(() => 0n);
+}
+
+class ReallocationSearch {
   readonly #account: Account;
   /** The node whose own budget or ceiling is too small. */
   readonly #start: Node;
@@ -67,6 +87,8 @@ export class ReallocationSearch {
   readonly #failing: ReadonlySet<Node>;
   /** The ancestors whose errors also come from other branches. A reallocation must remove this branch's part. */
   readonly #shared: ReadonlySet<Node>;
+  /** For each namespace in need that has a stuck workload, the room that a reallocation must give it. */
+  readonly #toRoll = new Map<Node, bigint>();
   readonly #donors: Donors;
   /** The searches for round and for exact figures mostly ask the same questions, so the answers are kept. */
   readonly #raises = new Map<string, Raise>();
@@ -77,6 +99,7 @@ export class ReallocationSearch {
     error: Finding,
     account: Account,
     private readonly trials: TrialCounter,
+    roomToRestore: (node: Node) => Limit,
   ) {
     this.#account = account;
     const node = nodeOf(verdict, error);
@@ -97,6 +120,13 @@ export class ReallocationSearch {
     }
     this.#failing = new Set(failing.filter(isInvolved));
     this.#shared = new Set([...ancestorsOf(start)].filter((each) => !involved.has(each) && failing.includes(each)));
+    for (const each of account.usage?.runningIn === undefined ? [] : subtreeOf(account.tree, start)) {
+      // A namespace that its own ceiling holds back is no part of this error.
+      if (!this.#failing.has(each) && !isUnder(roomOf(account, each), account.cap(each))) continue;
+      const needs = blockedNeeds(account, each, roomToRestore(each));
+      const need = needs.find(({ total }) => each === start || !isUnder(account.cap(each), total));
+      if (need !== undefined) this.#toRoll.set(each, need.total);
+    }
     // Never take from the branch that needs the room, or from a budget that the change raised.
     const inNeed = new Set([this.#blamed ?? start, node].flatMap((each) => [each, ...ancestorsOf(each)]));
     this.#donors = new Donors(account, trials, (each) => !inNeed.has(each) && !this.#wasRaised(each));
@@ -189,7 +219,8 @@ export class ReallocationSearch {
     const field = raisesBudget ? "budget" : "ceiling";
     // Under Split, the node in need gets only its weighted share of an increase.
     const beneath = subtreeOf(tree, level);
-    const most = max(before.load(level), before.promised(level)) *
+    const forRollouts = this.#toRoll.values().reduce((sum, each) => sum + each, 0n);
+    const most = (max(before.load(level), before.promised(level)) + forRollouts) *
       BigInt(beneath.reduce((sum, { weight }) => sum + weight, 0));
     const guess = max(before.overcommitment(level), before.overload(level));
     const isBeneath = ({ index }: Node): boolean => index >= level.index && index <= beneath.at(-1)!.index;
@@ -210,8 +241,14 @@ export class ReallocationSearch {
       : [{ node, field, key: account.key, value: account.cap(node)! + amount }];
   }
 
-  /** Whether a trial fixes the errors among the nodes that count, and makes no other excess of theirs worse. */
+  /** Whether a trial fixes the errors among the nodes that count, and neither adds to an excess nor blocks a rollout. */
   #passes(trial: Account, counts: (node: Node) => boolean = () => true): boolean {
+    return this.#fixesErrors(trial, counts) &&
+      this.#toRoll.entries().every(([node, need]) => !counts(node) || !isUnder(roomOf(trial, node), need)) &&
+      ![...trial.revised, ...pooledIn(trial)].some((node) => counts(node) && blocksRollout(trial, this.#account, node));
+  }
+
+  #fixesErrors(trial: Account, counts: (node: Node) => boolean): boolean {
     return [...this.#failing, ...this.#shared, ...trial.revised].filter(counts).every((node) =>
       EXCESSES.every((excess) => {
         const amount = trial[excess](node);

@@ -1,5 +1,4 @@
 import { placeOf } from "../gate/shortfall/blame.ts";
-import { headlineOf } from "../text/wording.ts";
 import { eachCluster } from "../gate/fleet/each_cluster.ts";
 import type { AnyVerdict } from "../gate/fleet/judge_fleet.ts";
 import type { Verdict } from "../gate/judge.ts";
@@ -14,7 +13,7 @@ import { makeRoom } from "./make_room.ts";
 import { fullLimits, idleBudgets, type UtilisationIssue } from "./utilisation.ts";
 import type { SuggestionKind } from "./kinds.ts";
 import { nodeOf } from "./reallocations.ts";
-import { DryRun, whyNotEditable } from "./dry_run.ts";
+import { DryRun, refusalFor, whyNotEditable } from "./dry_run.ts";
 import { type Advice, type EditJson, editJson, type Proposal, type Suggestion } from "./suggestion.ts";
 
 export interface SuggestOptions {
@@ -30,7 +29,7 @@ export interface SuggestOptions {
   readonly cluster?: string;
 }
 
-/** Each kind is computed on the result of the applied kinds before it. No suggested edit adds an error. */
+/** Each kind is computed on the result of the applied kinds before it. No edit adds an error or blocks a rollout. */
 export function suggest(verdict: AnyVerdict, options: SuggestOptions): Advice {
   const proposalsFor = (kind: SuggestionKind, issues: UtilisationIssue[]): Proposal[] =>
     issues.sort((a, b) => b.urgency - a.urgency)
@@ -133,10 +132,10 @@ function keepSafeEdits(from: DryRun, proposals: readonly Proposal[]): Advice {
   for (;;) {
     const remaining = proposals.filter((each) => each.edits.length > 0 && refusals.get(each) === undefined);
     const result = remaining.length === 0 ? from : from.with(remaining.flatMap(({ edits }) => edits));
-    const errors = result.worseThan(from);
+    const errors = result.harmSince(from);
     for (const error of errors) {
       for (const each of suspects(remaining, error, from.whole)) {
-        refusals.set(each, `the edit would cause an error: ${headlineOf(error)}`);
+        refusals.set(each, refusalFor(error));
       }
     }
     if (errors.length > 0) continue;

@@ -6,7 +6,7 @@ import { max } from "../model/limit.ts";
 import { roundedUp } from "../model/rounding.ts";
 import { Plain } from "../text/literals.ts";
 import { headlineOf } from "../text/wording.ts";
-import type { DryRun } from "./dry_run.ts";
+import { type DryRun, refusalFor } from "./dry_run.ts";
 import { amountAsWritten } from "./edit.ts";
 import type { Advice, EditJson, Suggestion } from "./suggestion.ts";
 import { idleBudgets } from "./utilisation.ts";
@@ -99,8 +99,8 @@ function withFleetBudget(from: DryRun, { tenant, key, budget }: Division, value:
       place,
       fields: { fleet: { budget: { [key]: new Plain(amountAsWritten(key, written)) } } },
     }]);
-    const [worse] = result.worseThan(from);
-    return worse === undefined ? result : `the edit would cause an error: ${headlineOf(worse)}`;
+    const [worse] = result.harmSince(from);
+    return worse === undefined ? result : refusalFor(worse);
   } catch (error) {
     if (error instanceof Failure) return error.message;
     throw error;

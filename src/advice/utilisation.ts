@@ -8,6 +8,7 @@ import { roundedUp, smallestRoundAmount } from "../model/rounding.ts";
 import { labelOf, type Node, subtreeOf } from "../model/tree.ts";
 import { amountAsWritten, type AmountEdit, withBudget } from "./edit.ts";
 import { largestBudgetFor } from "./explain.ts";
+import { raiseForRollouts } from "./raise_for_rollouts.ts";
 import { adviceOnGrantBeneath, temporaryGrants } from "./temporary_grants.ts";
 
 export interface UtilisationIssue {
@@ -47,16 +48,22 @@ export function idleBudgets(context: RuleContext, percent: number): UtilisationI
       account.load(node) * 100n < account.budget(node) * BigInt(percent)
     );
     const whole = tree.roots.reduce((sum, root) => sum + account.floor(root), 1n);
-    return [...loweredBudgets(account, idle)].map(([node, value]) => {
+    const lowered = loweredBudgets(account, idle);
+    const forRollouts = raiseForRollouts(account, lowered);
+    return [...lowered].filter(([node, value]) => isWorthAnEdit(account, node, value)).map(([node, value]) => {
       const [budget, load] = [account.budget(node), account.load(node)];
       const verb = load === account.used(node) ? "uses" : "uses or has promised";
       const message = `${labelOf(node)} reserves ${amountAsWritten(key, budget)} ${key} and ${verb} ${
         formatAmount(key, load)
-      }`;
+      }${forRollouts.get(node) ?? ""}`;
       const edits = withBudget(account, node, value);
       return { node, key, message, edits, urgency: Number(budget - value) / Number(whole) };
     });
   });
+}
+
+function isWorthAnEdit(account: Account, node: Node, value: bigint): boolean {
+  return value * 10n <= account.budget(node) * 9n;
 }
 
 /**
@@ -70,7 +77,7 @@ function loweredBudgets(account: Account, nodes: readonly Node[]): Map<Node, big
     return [node, account.load(node) === 0n ? smallestRoundAmount(key) : withHeadroom(key, account.load(node))];
   }));
   for (let isSettled = false; !isSettled;) {
-    for (const [node, value] of budgets) if (value * 10n > account.budget(node) * 9n) budgets.delete(node);
+    for (const [node, value] of budgets) if (!isWorthAnEdit(account, node, value)) budgets.delete(node);
     const trial = account.with([...budgets].flatMap(([node, value]) => withBudget(account, node, value)));
     const isCrowded = (node: Node): boolean => {
       const [before, after] = [account.limit(node), trial.limit(node)];

@@ -33,6 +33,7 @@ export const CODES = {
   "suspicious-quantity": "error",
   "usage-unknown": "warning",
   "nearly-full": "warning",
+  "blocks-rollout": "warning",
   "needs-watcher": "warning",
   "unenforced-key": "warning",
   "zero-share": "warning",

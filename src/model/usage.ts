@@ -99,7 +99,7 @@ export interface Usage {
   readonly classes?: Classes;
   /**
    * What runs in a namespace, or undefined if the snapshot does not say. It is read on demand, because most runs never
-   * ask. Throws a Failure if that part of the snapshot is damaged.
+   * ask. Throws a Failure if that part of the snapshot is damaged. Absent if it says nothing of workloads at all.
    */
   readonly runningIn?: (namespace: string) => Running | undefined;
 }

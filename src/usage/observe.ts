@@ -50,7 +50,9 @@ export class Observer {
       machines: [...this.#machines.values()],
       stamps: this.#stamps,
       classes: this.#workloads.classes,
-      runningIn: (name) => this.#workloads.runningIn(name, this.#namespaces.get(name)?.limitRanges ?? []),
+      runningIn: this.#workloads.isEmpty
+        ? undefined
+        : (name) => this.#workloads.runningIn(name, this.#namespaces.get(name)?.limitRanges ?? []),
     };
   }
 

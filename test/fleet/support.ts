@@ -10,10 +10,14 @@ import "../support/gate.ts";
 
 export const THREE = { "eu-1": { groups: ["prod"], weight: 2 }, "us-1": { groups: ["prod"] }, "dev": {} };
 
-/** `base` is committed first. `usage` goes by cluster and then by namespace. `by` are the approvers. */
+/** `base` is committed first. `usage` has for each cluster a snapshot, or usage by namespace. `by` are the approvers. */
 export async function runFleet(files: Files, { base, usage = {}, by, author, dir = ".", ...options } = {}) {
   using folder = new Folder();
-  using outside = new Folder(Object.fromEntries(Object.entries(usage).map(([name, used]) => [name, snapshot(used)])));
+  using outside = new Folder(
+    Object.fromEntries(
+      Object.entries(usage).map(([name, used]) => [name, typeof used === "string" ? used : snapshot(used)]),
+    ),
+  );
   if (base !== undefined) await folder.commit(base);
   folder.write(files);
   using workspace = await openWorkspace({ dir: folder.at(dir) });

@@ -63,14 +63,16 @@ function belowUsage(account: Account, node: Node, comparison: Comparison | undef
   const problem =
     `${labelOf(node)} uses ${used} ${key}, ${formatAmount(key, details.excess!)} more than its limit of ` +
     formatAmount(key, account.bound(node)!) + overcommitNote(overcommitOf(node, key));
-  const raise = (field: "budget" | "ceiling"): Finding["remedy"] => () =>
-    raising(account, { node, field, value: account.used(node) }, comparison);
   const source = sourceOfLimit(account, node);
-  if (source === node || account.bound(node) === account.cap(node)) {
-    const message = `${problem}\nthe smallest limit that passes is ${used}; ` +
+  const isOwnLimit = source === node || account.bound(node) === account.cap(node);
+  const least = { node, field: isOwnLimit ? limitingField(node, key) : "budget", value: account.used(node) } as const;
+  const toRoll = diagnoser.limitToRoll(account, least);
+  const forRollouts = toRoll > least.value ? `, or ${formatAmount(key, toRoll)} with room for rollouts` : "";
+  const raise: Finding["remedy"] = () => raising(account, { ...least, value: toRoll }, comparison);
+  if (isOwnLimit) {
+    const message = `${problem}\nthe smallest limit that passes is ${used}${forRollouts}; ` +
       "to lower the limit anyway and let usage fall, add a waiver for below-usage";
-    const remedy = raise(limitingField(node, key));
-    return finding("below-usage", placeOf(node, account.declaredCap(node)), message, { ...details, remedy });
+    return finding("below-usage", placeOf(node, account.declaredCap(node)), message, { ...details, remedy: raise });
   }
   const parent = node.parent!;
   const part = parent.sharing === "Split" ? "a part of the rest" : "the rest";
@@ -83,8 +85,9 @@ function belowUsage(account: Account, node: Node, comparison: Comparison | undef
   const { fits, advice, remedy } = cause?.competitor === undefined
     ? {
       fits: undefined,
-      remedy: raise("budget"),
-      advice: `it needs a limit of at least ${used}: give it that as a budget, or promise less to its neighbours`,
+      remedy: raise,
+      advice:
+        `it needs a limit of at least ${used}${forRollouts}: give it that as a budget, or promise less to its neighbours`,
     }
     : diagnoser.diagnoseLoweredLimit(account, node, cause.competitor);
   return finding("below-usage", cause?.place ?? node.declared.place, [problem, share, advice].join("\n"), {

@@ -11,6 +11,7 @@ import { needsDefaults, unchargedStorage } from "./defaults.ts";
 import { prunableNamespace } from "./namespaces.ts";
 import { nearlyFull } from "./nearly_full.ts";
 import { emptyOutput, needsNodePorts, needsWatcher, unusableBudget, zeroShare } from "./quotas.ts";
+import { blockedRollouts } from "./rollouts.ts";
 import {
   absentFromSnapshot,
   competingDefaults,
@@ -34,6 +35,7 @@ const WHOLE_TREE_RULES: readonly GateRule[] = [
   limitRemoved,
   exceedsCapacity,
   nearlyFull,
+  blockedRollouts,
   needsWatcher,
   emptyOutput,
   usageUnknown,

@@ -1,10 +1,13 @@
 import type { Account } from "../../model/account.ts";
 import { unitOf } from "../../model/key.ts";
+import { isUnder, type Limit, tighter } from "../../model/limit.ts";
+import { blockedNeeds, pooledIn, roomOf } from "../../model/room_to_roll.ts";
 import { labelOf, type Node, subtreeOf } from "../../model/tree.ts";
 import type { Comparison } from "../change/comparison.ts";
 import { newlyRefusesBarePod } from "../rules/unusable_defaults.ts";
 import { excessAfterMoves } from "./moved_excess.ts";
 import { newPromiseOf } from "./new_promises.ts";
+import { roomBefore } from "./room_before.ts";
 
 /** The three ways in which a limit can be exceeded. Each is a method of `Account`. */
 export const EXCESSES = ["overcommitment", "overuse", "overload"] as const;
@@ -12,7 +15,7 @@ export const EXCESSES = ["overcommitment", "overuse", "overload"] as const;
 export type Excess = typeof EXCESSES[number];
 
 /** What a budget can do to a node that fails the change: an excess, or one of these findings. */
-type Harm = Excess | "unusable-defaults" | "nearly-full";
+type Harm = Excess | "unusable-defaults" | "nearly-full" | "blocks-rollout";
 
 /**
  * Searches for a node's budget by recomputing the whole account for each candidate. Subtracting at one ancestor is not
@@ -68,9 +71,8 @@ export class BudgetSearch {
     const [first, last] = [this.node.index, this.#subtree.at(-1)!.index];
     const harmTo = (node: Node): Harm | undefined => this.#harmIn(trial, this.#reference, node);
     // The last such node has none beneath it, so it is the most specific one to name.
-    const harmed = trial.revised.findLast((node) =>
-      (node.index < first || node.index > last) && harmTo(node) !== undefined
-    );
+    const isHarmed = (node: Node): boolean => (node.index < first || node.index > last) && harmTo(node) !== undefined;
+    const harmed = trial.revised.findLast(isHarmed) ?? pooledIn(trial).find(isHarmed);
     if (harmed !== undefined) this.harm = describeHarm(harmTo(harmed)!, harmed);
     return harmed === undefined;
   }
@@ -86,7 +88,18 @@ export class BudgetSearch {
     if (refuses(trial) && !refuses(reference)) return "unusable-defaults";
     const promisesMore = (account: Account): boolean =>
       newPromiseOf(account, node, this.comparison, this.account) !== undefined;
-    return promisesMore(trial) && !promisesMore(reference) ? "nearly-full" : undefined;
+    if (promisesMore(trial) && !promisesMore(reference)) return "nearly-full";
+    const isBlocked = node.kind === "namespace" && trial.usage?.runningIn !== undefined &&
+      blockedNeeds(trial, node, tighter(roomOf(reference, node), this.#roomToKeep(node))).length > 0;
+    return isBlocked ? "blocks-rollout" : undefined;
+  }
+
+  /** What could roll out in the base, or can now, must still be able to. With no base, a limit under usage tells nothing. */
+  #roomToKeep(node: Node): Limit {
+    const now = roomOf(this.account, node);
+    if (this.comparison === undefined) return isUnder(now, this.account.used(node)) ? null : now;
+    const before = roomBefore(this.account, node, this.comparison);
+    return isUnder(now, before) ? before : now;
   }
 
   #inherited(node: Node, excess: Excess): bigint {
@@ -112,6 +125,8 @@ export function describeHarm(harm: Harm, node: Node): string {
       return `leave ${labelOf(node)} too little for one pod with its defaults`;
     case "nearly-full":
       return `promise more while ${labelOf(node)} is nearly full`;
+    case "blocks-rollout":
+      return `leave ${labelOf(node)} no room to roll out`;
   }
 }
 

@@ -1,4 +1,5 @@
 import type { Account } from "../../model/account.ts";
+import type { Trial } from "../../model/allocation.ts";
 import type { Amount } from "../../model/declarations.ts";
 import type { Finding } from "../../model/finding.ts";
 import { formatAmount } from "../../model/key.ts";
@@ -10,6 +11,7 @@ import { ancestorsOf, labelOf, type Node, type TenantNode } from "../../model/tr
 import { type Need, nodeToBlame, placeOf } from "./blame.ts";
 import type { Comparison } from "../change/comparison.ts";
 import { BudgetSearch, type Excess, excessBefore } from "./budget_search.ts";
+import { limitToRoll } from "./limit_to_roll.ts";
 import { limitingField, lowering, raising, writtenValue } from "./remedy.ts";
 
 /** A tenant whose members need more than it allows. */
@@ -31,6 +33,7 @@ interface BudgetAdvice extends Pick<Finding, "fits" | "remedy"> {
 
 /** Each step of a search recomputes every node. After this many nodes in one run, messages give only an upper bound. */
 const MAX_SEARCH_NODES = 3_000_000;
+const TRIALS_PER_SEARCH = 16;
 const PARTS_SHOWN = 5;
 
 /** Describes a shortfall: its arithmetic, the declaration to blame, and the largest budget there that would pass. */
@@ -88,6 +91,13 @@ export class Diagnoser {
       this.#largestBudget(account, affected, "overuse", competitor, amount.value);
     this.#adviceByCompetitor.set(id, found);
     return { ...found, advice: `${labelOf(competitor)} asks for ${amount.text}; ${found.advice}` };
+  }
+
+  /** Once the searches of this run are spent, it returns the trial's own value. */
+  limitToRoll(account: Account, least: Trial): bigint {
+    if (this.#searchNodesLeft <= 0 || account.usage?.runningIn === undefined) return least.value;
+    this.#searchNodesLeft -= TRIALS_PER_SEARCH * account.tree.nodes.length;
+    return limitToRoll(account, least, this.comparison);
   }
 
   /** The largest budget of `blamed`, up to `most`, that removes an excess of `affected`. */

@@ -6,6 +6,7 @@ import type { Remedy } from "../../model/finding.ts";
 import { canonicalKey } from "../../model/key.ts";
 import { overcommitOf, realAmountFor, realAmounts, timesFactor } from "../../model/overcommit.ts";
 import { ONE } from "../../model/quantity.ts";
+import { blockedBy } from "../../model/room_to_roll.ts";
 import type { Node } from "../../model/tree.ts";
 import type { Comparison } from "../change/comparison.ts";
 import { excessBefore, EXCESSES } from "./budget_search.ts";
@@ -88,6 +89,7 @@ export function limitingField(node: Node, key: string): Trial["field"] {
 
 function harmsNobody(account: Account, trials: readonly Trial[], comparison?: Comparison): boolean {
   const after = account.with(trials);
+  if (blockedBy(after, account) !== undefined) return false;
   return after.revised.every((node) =>
     EXCESSES.every((excess) =>
       after[excess](node) <= account[excess](node) ||

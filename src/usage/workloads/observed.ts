@@ -39,9 +39,17 @@ export class ObservedWorkloads {
     return classesOf(this.#classes, this.stamps.flatMap(({ listed }) => listed));
   }
 
+  get isEmpty(): boolean {
+    return this.#items.size === 0 && !this.#hasPodMakers;
+  }
+
+  get #hasPodMakers(): boolean {
+    return POD_MAKERS.some(({ kind }) => this.#kinds.has(kind));
+  }
+
   runningIn(namespace: string, limitRanges: readonly LimitRange[]): Running | undefined {
     const [item, objects] = [this.#items.get(namespace), this.#objects.get(namespace)];
-    if (item === undefined && !POD_MAKERS.some(({ kind }) => this.#kinds.has(kind))) return undefined;
+    if (item === undefined && !this.#hasPodMakers) return undefined;
     return this.#read.getOrInsertComputed(namespace, () => {
       if (item !== undefined) return readWorkloadsItem(namespace, item);
       const inventory = new Inventory({ limitRanges, classes: this.classes }, this.stamps[0]?.time ?? 0, this.#listed);

@@ -1,5 +1,5 @@
-import { unitOf } from "../model/key.ts";
-import { min } from "../model/limit.ts";
+import { unitOf } from "./key.ts";
+import { min } from "./limit.ts";
 
 /**
  * Finds the smallest amount, up to `most`, for which `passes` is true. `passes` must stay true for all larger amounts.
