@@ -4,6 +4,7 @@ import { isUnder, max, min } from "../model/limit.ts";
 import { memoize } from "../model/memoize.ts";
 import { blocksRollout } from "../model/room_to_roll.ts";
 import { ancestorsOf, type Node, subtreeOf, type TenantNode } from "../model/tree.ts";
+import { isPartial } from "../model/usage.ts";
 import { type AmountEdit, withBudget } from "./edit.ts";
 import { smallestAmount } from "../model/smallest_amount.ts";
 import type { TrialCounter } from "./trial_counter.ts";
@@ -62,7 +63,11 @@ export class Donors {
   readonly #slackOf = memoize((node: Node): bigint => {
     const { account } = this;
     const beneath = subtreeOf(account.tree, node);
-    const unknown = beneath.filter((each) => each.kind === "namespace" && !account.isKnown(each));
+    const mayHaveMore = (each: Node): boolean =>
+      each.kind === "tenant" && each.declared.selectors.length > 0 && isPartial(account.usage);
+    const unknown = beneath.filter((each) =>
+      (each.kind === "namespace" && !account.isKnown(each)) || mayHaveMore(each)
+    );
     const range = { guess: max(account.promised(node), account.load(node)), most: account.budget(node) };
     const least = smallestAmount(account.key, range, (budget) => {
       const trial = this.trials.run(account, withBudget(account, node, budget));

@@ -12,7 +12,7 @@ import type { Judgement } from "./judge_namespace.ts";
 import { makesNoPods } from "./kinds.ts";
 import type { Manifest } from "./manifest.ts";
 import type { NamespaceRules } from "./rules.ts";
-import { unlistedForWorkload, unlistedObjects, unlistedRules } from "./unlisted.ts";
+import { unlistedForWorkload, unlistedNeighbours, unlistedObjects, unlistedRules } from "./unlisted.ts";
 
 export interface Gap {
   readonly namespace?: string;
@@ -45,6 +45,7 @@ export function gapsIn(context: Context): Gap[] {
     ...[
       ...gapsOfNamespace(context),
       ...unlistedRules(namespace, context.stamps),
+      ...unlistedNeighbours(context.rules),
       ...unlistedObjects(context.judgements, context.around),
     ].map((message) => ({ message })),
   ].map((gap) => ({ namespace, ...gap }));

@@ -7,6 +7,7 @@ import { controllerOf } from "../usage/workloads/controllers.ts";
 import type { Surroundings } from "./demand.ts";
 import type { Judgement } from "./judge_namespace.ts";
 import type { Manifest } from "./manifest.ts";
+import type { NamespaceRules } from "./rules.ts";
 
 /** For a workload, what is not known of the one that it may replace. */
 export function* unlistedForWorkload({ object }: Manifest, around: Surroundings): Generator<string> {
@@ -37,6 +38,17 @@ export function* unlistedRules(namespace: string, stamps: readonly Stamp[]): Gen
     if (own.length > 0 && own.every(({ unlisted }) => unlisted?.includes(name))) {
       yield `the snapshot could not list ${name}, so ${consequence}`;
     }
+  }
+}
+
+/** What a pool has available depends on the usage of all its members. */
+export function* unlistedNeighbours({ limits }: NamespaceRules): Generator<string> {
+  const pools = limits.flatMap(({ bounds }) => bounds).flatMap(({ pool, declared }) => {
+    const tenant = pool === undefined ? undefined : declared?.account.tree.tenants.get(pool);
+    return tenant !== undefined && declared!.account.usage && !declared!.account.isKnown(tenant) ? [tenant.name] : [];
+  });
+  for (const pool of new Set(pools)) {
+    yield `the snapshot does not show all the usage in the pool of ${pool}, so less may be available there`;
   }
 }
 

@@ -6,7 +6,7 @@ import { NEARLY_FULL_PERCENT, overcommitOf, timesFactor } from "./overcommit.ts"
 import { ONE } from "./quantity.ts";
 import { scopeFor, usageKey } from "./scope.ts";
 import type { Node, Tree } from "./tree.ts";
-import type { Usage } from "./usage.ts";
+import { isPartial, type Usage } from "./usage.ts";
 
 /** Each array is indexed by `Node.index`. */
 interface Charges {
@@ -116,12 +116,14 @@ export class Account extends Allocation {
     const { parents } = columnsOf(this.tree);
     const observations = observationsOf(this.tree, this.usage);
     const isListed = this.usage?.listsNamespaces === true;
+    const hidesSelected = isPartial(this.usage);
     for (let i = nodes.length - 1; i >= 0; i--) {
       const node = nodes[i]!;
       const observed = observations[i];
       const amount = observed?.used.get(this.usageKey);
       if (amount !== undefined) used[i] = load[i] = amount;
       else if (observed !== undefined || (!isListed && node.kind === "namespace")) known[i] = 0;
+      else if (hidesSelected && node.kind === "tenant" && node.declared.selectors.length > 0) known[i] = 0;
       const parent = parents[i]!;
       if (parent < 0) continue;
       used[parent] = plus(used[parent]!, used[i]!);

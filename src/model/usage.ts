@@ -103,3 +103,8 @@ export interface Usage {
    */
   readonly runningIn?: (namespace: string) => Running | undefined;
 }
+
+/** Whether it is a snapshot of named namespaces only, so that a selector may match others that it does not show. */
+export function isPartial(usage: Usage | undefined): boolean {
+  return usage?.listsNamespaces === false && usage.stamps.some(({ namespaces }) => namespaces !== undefined);
+}

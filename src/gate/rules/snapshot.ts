@@ -9,7 +9,7 @@ import { POOL_SUFFIX } from "../../model/names.ts";
 import { parseQuantity, type Quantity } from "../../model/quantity.ts";
 import { scopeFor } from "../../model/scope.ts";
 import { type NamespaceNode, type Node, quotaNamesFor, subjectOf } from "../../model/tree.ts";
-import type { ObservedQuota } from "../../model/usage.ts";
+import { isPartial, type ObservedQuota } from "../../model/usage.ts";
 import type { RuleContext } from "../rule_context.ts";
 import { listOf } from "../../text/wording.ts";
 
@@ -19,6 +19,13 @@ export function* usageUnknown({ ledger: { accounts, tree, usage }, comparison }:
       "there is no snapshot, so budgets are not checked against usage\ntake one with allot snapshot, and pass it as --snapshot";
     if (accounts.size > 0) yield finding("usage-unknown", undefined, message);
     return;
+  }
+  for (const tenant of isPartial(usage) ? tree.tenants.values() : []) {
+    if (tenant.declared.selectors.length === 0) continue;
+    const message =
+      `the snapshot is partial, so any other namespace that ${tenant.name} selects counts as using nothing\n` +
+      "take a snapshot without --namespace";
+    yield finding("usage-unknown", tenant.declared.place, message, { ...subjectOf(tenant), cause: "partial snapshot" });
   }
   for (const account of accounts.values()) {
     const { key } = account;
