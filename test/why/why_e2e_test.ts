@@ -17,6 +17,15 @@ clusterTest("allot why, as a namespace's viewer", async (cluster, t) => {
   await using kubelet = new Kubelet(cluster, { starts: ({ metadata }) => !metadata.labels?.app?.startsWith("idle") });
   const open = (name, rules, labels) => Viewer.open(stage, name, rules, labels);
 
+  // First, so that Kubernetes' recount after five minutes cannot fall into it.
+  await t.step("a quota that has not counted yet", async () => {
+    const viewer = await open("uncounted", [quota("fresh", { pods: "5" })]);
+    await stage.patch(QUOTAS, "fresh", { status: { used: null } }, { namespace: "uncounted", subresource: "/status" });
+    await viewer.apply(workload("Deployment", "web", 1, CPU));
+    const { problems: [problem] } = await viewer.sees({ web: "quota-uncounted" });
+    assert.match(problem.clusterSays, /status unknown for quota: fresh/);
+  });
+
   await t.step("a full quota: what uses it, where it is declared, and an edit that lets the pod in", async () => {
     const documents = [
       tenant("org", { owners: ["@platform"], budget: { "requests.cpu": 20 } }),
@@ -157,14 +166,6 @@ clusterTest("allot why, as a namespace's viewer", async (cluster, t) => {
     assert.deepEqual(raise.quotas.map(({ resource, needs }) => [resource, needs]), [["count/replicasets.apps", "1"]]);
   });
 
-  await t.step("a quota that has not counted yet", async () => {
-    const viewer = await open("uncounted", [quota("fresh", { pods: "5" })]);
-    await stage.patch(QUOTAS, "fresh", { status: { used: null } }, { namespace: "uncounted", subresource: "/status" });
-    await viewer.apply(workload("Deployment", "web", 1, CPU));
-    const { problems: [problem] } = await viewer.sees({ web: "quota-uncounted" });
-    assert.match(problem.clusterSays, /status unknown for quota: fresh/);
-  });
-
   await t.step("where quota is not the cause, it quotes the cluster and exits with 0", async () => {
     const viewer = await open("other", [quota("roomy", { pods: "50" })], {
       "pod-security.kubernetes.io/enforce": "baseline",
@@ -246,7 +247,10 @@ clusterTest("allot why, as a namespace's viewer", async (cluster, t) => {
     await t.step(`a ${sharing} pool that a neighbour has drained, and then one whose watcher is down`, async () => {
       const [pool, own, neighbour] = ["pool", "own", "neighbour"].map((name) => `${sharing.toLowerCase()}-${name}`);
       const [viewer, other] = [await open(own), await open(neighbour)];
-      const documents = [tenant(pool, { sharing, budget: { pods: 4 }, namespaces: [own, neighbour] })];
+      const documents = [
+        tenant(`${pool}-org`, { budget: { pods: 9 } }),
+        tenant(pool, { parent: `${pool}-org`, sharing, budget: { pods: 4 }, namespaces: [own, neighbour] }),
+      ];
       await stage.deploy(documents);
       const watcher = await stage.watch(["--lease-duration", "10s"]);
       await stage.ready(pool);
@@ -269,8 +273,9 @@ clusterTest("allot why, as a namespace's viewer", async (cluster, t) => {
       const { problems: [drained] } = await viewer.sees({ web: "pool-drained" });
       assert.match(drained.message, new RegExp(`0 pods available\n.*${neighbour} uses 4`));
       const { raise, problems: [declared] } = await viewer.json("--dir", stage.repository(documents));
-      assert.match(declared.declaredAt, /^tenants\/all.yaml:2:/);
-      assert.match(raise.obstacle ?? raise.commands.join(), /more capacity|pods=5/);
+      assert.match(declared.declaredAt, /^tenants\/all.yaml:4:/);
+      // The repository has no snapshot, so only the neighbours' live usage shows that the pool must grow.
+      assert.match(raise.commands.join(), new RegExp(`^allot edit set tenant/${pool} .?pods=5`), raise.obstacle);
 
       // A watcher that is killed leaves its Lease to expire. One that is stopped gives it up.
       await watcher.stop(sharing === "Leased" ? "SIGKILL" : "SIGTERM");

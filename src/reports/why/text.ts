@@ -113,7 +113,11 @@ function raiseLines({ raises, tenants, plan }: Why): string[] {
     const hint = `ask the owners of the tenant ${listOf([...owners])}; with --dir, allot names the file and the edit`;
     return [...figures, ...owners.size > 0 ? [hint] : []];
   }
-  if (plan.edit?.commandsInClone.length === 0) return [...figures, "the declarations already allow that much"];
+  if (plan.edit?.commandsInClone.length === 0) {
+    const isPool = raises.some(({ limit }) => limit.bounds.some(({ pool }) => pool !== undefined));
+    const doubt = isPool ? ", unless neighbours use more than allot could see" : "";
+    return [...figures, `the declarations already allow that much${doubt}`];
+  }
   const { lead, commands, consequences } = raiseWords(plan);
   return [...figures, ...lead ? [lead] : [], ...commands.map((each) => `  ${each}`), ...consequences];
 }
