@@ -30,7 +30,7 @@ export class Scene {
     const usage = observe([stamp, { kind: "Namespace", metadata: { name } }, ...objects.map(withJobsApart)]);
     this.observed = usage.namespaces.get(name)!;
     this.classes = usage.classes;
-    this.running = usage.runningIn!(name) ?? { workloads: new Map(), objects: new Map(), listed: new Set(listed) };
+    this.running = usage.runningIn?.(name) ?? { workloads: new Map(), objects: new Map(), listed: new Set(listed) };
     const { used, quotas } = this.observed;
     const own = quotas.filter((each) => !isPoolQuota(this.quota(each.name)!));
     this.ownLimits = enforcedLimitsOf({ used, quotas: own });
