@@ -2,6 +2,8 @@
 import { join } from "shlex";
 import { assessEdit } from "../advice/assess_edit.ts";
 import { DryRun } from "../advice/dry_run.ts";
+import type { AmountEdit } from "../advice/edit.ts";
+import { divisionBehind } from "../advice/fleet_layout.ts";
 import type { EditJson } from "../advice/suggestion.ts";
 import { parseAssignments } from "../advice/verbs/assignments.ts";
 import { set } from "../advice/verbs/set.ts";
@@ -15,8 +17,8 @@ import { type Finding, isError } from "../model/finding.ts";
 import { unitOf } from "../model/key.ts";
 import type { Place } from "../model/place.ts";
 import { parseQuantity, type Quantity } from "../model/quantity.ts";
-import { headlineOf } from "../text/wording.ts";
-import { type Goal, searchRaise, unreached } from "./raise_search.ts";
+import { headlineOf, listOf } from "../text/wording.ts";
+import { type Goal, pinsFor, searchRaise, unreached } from "./raise_search.ts";
 import type { Bound } from "./rules.ts";
 import type { Raise } from "./ways_out.ts";
 
@@ -41,6 +43,8 @@ export interface RaiseEdit {
   readonly approvals: readonly Approval[];
   /** The other tenants and namespaces whose budgets fall to make the room. */
   readonly donors: readonly string[];
+  /** The tenants whose budget in this cluster then no longer comes from their fleet budget. */
+  readonly pinned: readonly string[];
 }
 
 /** A quota that is too low. */
@@ -60,6 +64,7 @@ export interface RaisePlan {
 
 /** Each step runs the gate a few times, and nobody would paste more commands than this. */
 const MAX_STEPS = 20;
+const TOO_MANY = `it would take more than ${MAX_STEPS} commands, so edit the declarations by hand`;
 
 /** One `allot edit set`. */
 interface Step {
@@ -101,14 +106,25 @@ function quotaRaisesOf(namespace: string, { limit: { key, bounds }, to }: Raise)
   });
 }
 
-function editFor(goals: readonly Goal[], { inputs, cluster, flags, folder }: Editable): RaiseEdit | string {
-  const tooMany = `it would take more than ${MAX_STEPS} commands, so edit the declarations by hand`;
-  if (new Set(goals.map(({ namespace }) => namespace)).size > MAX_STEPS) return tooMany;
+function editFor(goals: readonly Goal[], editable: Editable): RaiseEdit | string {
+  if (new Set(goals.map(({ namespace }) => namespace)).size > MAX_STEPS) return TOO_MANY;
+  const { inputs, cluster } = editable;
   const before = new DryRun(judgeAll({ ...withEveryCluster(inputs), skipsSearches: true }), undefined, cluster);
-  const edits = searchRaise(before, goals);
+  const plain = tried(goals, editable, before, []);
+  const pins = typeof plain === "string" ? pinsFor(before, goals) : [];
+  return pins.length === 0 ? plain : tried(goals, editable, before, pins);
+}
+
+function tried(
+  goals: readonly Goal[],
+  { inputs, cluster, flags, folder }: Editable,
+  before: DryRun,
+  pins: readonly AmountEdit[],
+): RaiseEdit | string {
+  const edits = searchRaise(before, goals, pins);
   if (typeof edits === "string") return edits;
   const steps = stepsOf(edits, before);
-  if (steps.length > MAX_STEPS) return tooMany;
+  if (steps.length > MAX_STEPS) return TOO_MANY;
   let after = before;
   for (const { name, field, assignments } of steps) {
     const verb = (from: DryRun): ReturnType<typeof set> => set(from, name, parseAssignments(assignments), field);
@@ -135,12 +151,22 @@ function editFor(goals: readonly Goal[], { inputs, cluster, flags, folder }: Edi
     commands: flags && commandsWith(flags),
     commandsInClone: commandsWith(folder === "" ? [] : ["--dir", folder]),
     approvals: change.whole.approvals,
+    pinned: [
+      ...new Set(
+        edits.flatMap(({ tenant, namespace, resource }) =>
+          namespace === undefined && divisionBehind(inputs.head, cluster, { kind: "tenant", name: tenant! }, resource!)
+            ? tenant!
+            : []
+        ),
+      ),
+    ],
     donors: [...new Set(steps.filter(({ isLowering }) => isLowering).map(({ name }) => name))],
   };
 }
 
 function refusedWith(error: Finding): string {
-  return `the gate would refuse it with ${error.code}: ${headlineOf(error)}`;
+  const where = error.clusters === undefined ? "" : ` in ${listOf(error.clusters)}`;
+  return `the gate would refuse it with ${error.code}${where}: ${headlineOf(error)}`;
 }
 
 /**

@@ -1,7 +1,9 @@
 /** Finds the budgets and ceilings that give namespaces higher limits. It is pure. */
 import { DryRun, whyNotEditable } from "../advice/dry_run.ts";
 import { type AmountEdit, withBudget } from "../advice/edit.ts";
+import { divisionBehind } from "../advice/fleet_layout.ts";
 import { makeRoom } from "../advice/make_room.ts";
+import { isBudgetError } from "../advice/reallocations.ts";
 import { type EditJson, editJson } from "../advice/suggestion.ts";
 import { judgeAll } from "../gate/fleet/judge_fleet.ts";
 import type { Inputs } from "../gate/inputs.ts";
@@ -34,9 +36,9 @@ export function unreached(goals: readonly Goal[], ledger: Ledger): Goal[] {
  * Returns the edits, or why there are none. Each namespace is taken to use its goal already, so that `makeRoom` finds
  * the room above it as it does for any other usage, and never takes that room from the namespace itself.
  */
-export function searchRaise(before: DryRun, goals: readonly Goal[]): EditJson[] | string {
-  let from = new DryRun(judgeAll(asIfUsed(before, goals)), undefined, before.cluster);
-  const edits: EditJson[] = [];
+export function searchRaise(before: DryRun, goals: readonly Goal[], pins: readonly AmountEdit[]): EditJson[] | string {
+  let from = new DryRun(judgeAll(asIfUsed(before, goals)), undefined, before.cluster).with(pins);
+  const edits = pins.map((edit) => editJson(edit));
   // Raising a limit also raises the request that a ratio derives from it, which may be enough for that request.
   for (const ofLimits of [true, false]) {
     const own = ownEditsFor(goals.filter(({ key }) => key.startsWith("limits.") === ofLimits), from.verdict.ledger);
@@ -48,11 +50,23 @@ export function searchRaise(before: DryRun, goals: readonly Goal[]): EditJson[] 
   const subjectOf = ({ tenant, namespace, resource }: Finding): string => [tenant, namespace, resource].join(" ");
   const caused = new Set(from.worseThan(before).map(subjectOf));
   const { suggestions, result, obstacles } = makeRoom(from, from.errors.filter((each) => !caused.has(subjectOf(each))));
-  const unfixed = suggestions.find((each) => each.edits.length === 0);
+  const unfixed = result.worseThan(before).find(isBudgetError);
   const missed = unreached(goals, result.verdict.ledger)[0] ??
     (unfixed && (goals.find(({ key }) => key === unfixed.resource) ?? goals[0]));
   if (missed === undefined) return [...edits, ...suggestions.flatMap((each) => each.edits)];
   return obstacles[0] ?? lackOfRoom(missed, before.verdict.ledger);
+}
+
+/**
+ * A new promise in one cluster draws more of a fleet budget to that cluster than it needs. These edits keep the budgets
+ * above the namespaces as they are there, so that the other clusters keep theirs.
+ */
+export function pinsFor({ head, cluster, verdict: { ledger } }: DryRun, goals: readonly Goal[]): AmountEdit[] {
+  return [...Map.groupBy(goals, ({ key }) => key)].flatMap(([key, own]) =>
+    [...new Set(own.flatMap(({ namespace }) => [...ancestorsOf(ledger.tree.namespaces.get(namespace)!)]))]
+      .filter((node) => divisionBehind(head, cluster, node, key) !== undefined)
+      .map((node) => ({ node, field: "budget", key, value: ledger.accounts.get(key)!.budget(node) }))
+  );
 }
 
 /** One namespace's new budget shrinks its neighbours' shares, so the goals are gone through until none adds an edit. */

@@ -6,7 +6,9 @@ import { memoize } from "../model/memoize.ts";
 import { groupOf } from "../model/names.ts";
 import type { Place } from "../model/place.ts";
 import { parseQuantity } from "../model/quantity.ts";
+import { closestTo } from "../model/spelling.ts";
 import { asMapping, asText, isMapping } from "../text/value.ts";
+import { POD_MAKERS } from "../usage/workloads/controllers.ts";
 import { objectSchema, SPECS } from "./schema.ts";
 
 const ajv = new Ajv({ strict: false, messages: false, meta: false, validateSchema: false, code: { optimize: false } })
@@ -19,11 +21,21 @@ const ajv = new Ajv({ strict: false, messages: false, meta: false, validateSchem
 /** Only the kinds that the input has are compiled. "" stands for any kind whose spec is not read. */
 const validatorFor = memoize((groupKind: string): ValidateFunction => ajv.compile(objectSchema(SPECS[groupKind])));
 
+/** In Kubernetes' own groups, a kind that is nearly a workload's is a slip, and not some operator's kind. */
+function misspeltKind(apiVersion: string = "", kind: string = ""): string | undefined {
+  const kinds = POD_MAKERS.filter((each) => each.apiVersion === apiVersion).map((each) => each.kind);
+  return kinds.includes(kind) ? undefined : closestTo(kind.normalize("NFKC"), kinds);
+}
+
 /** The first reason why allot cannot tell what the object is charged. */
 export function whyInvalid(value: unknown, place: Place): { place: Place; message: string } | undefined {
   if (!isMapping(value) || (value.kind === undefined && value.apiVersion === undefined)) {
     const advice = "give only manifests, such as those that helm template or kustomize build prints";
     return { place, message: `this is not a Kubernetes object: it has no apiVersion and no kind\n${advice}` };
+  }
+  const meant = misspeltKind(asText(value.apiVersion), asText(value.kind));
+  if (meant !== undefined) {
+    return { place: place.at("kind"), message: `${value.apiVersion} has no such kind; did you mean "${meant}"?` };
   }
   const groupKind = `${groupOf(asText(value.apiVersion) ?? "")}/${asText(value.kind)}`;
   const validator = validatorFor(Object.hasOwn(SPECS, groupKind) ? groupKind : "");

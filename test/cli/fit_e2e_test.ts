@@ -182,6 +182,7 @@ Deno.test("what cannot be judged names its cause", async () => {
     ["# nothing\n---\n", flags, /no manifests in standard input/],
     [stream(alerts, deployment("web", 1, { cpu: "1 core" })), flags, /^allot: standard input:\d+:\d+: "1 core"/],
     [web.replace("replicas: 2", "replicas: ${COUNT}"), flags, /:6:13: spec.replicas must be a whole number/],
+    [web.replace("Deployment", "deployment"), flags, /:2:7: apps\/v1 has no such kind; did you mean "Deployment"/],
     [web.replace("requests:", "request:"), flags, /unknown field "request".*did you mean "requests"/],
     [withPod(Array.from({ length: 201 }, () => ({ name: "a" }))), flags, /containers is too long: .* 200 entries/],
     [stream(deployment("x".repeat(1001), 1, {})), flags, /name is too long: .* 1000 characters/],

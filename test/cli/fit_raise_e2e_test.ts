@@ -103,6 +103,34 @@ const CASES: Record<string, Case> = {
     commands: ["tenant/shop requests.cpu=11", "ns/jobs requests.cpu=5", "ns/web requests.cpu=6"],
     approvals: ["shop: @platform"],
   },
+  "a raise would shrink a share that is in use, so the tenant above rises too": {
+    files: {
+      ...tenants({
+        acme: ROOT,
+        retail: { parent: "acme", owners: ["@retail"], budget: cpu(12), namespaces: ["tools", "wiki"] },
+        shop: { ...SHOP, parent: "retail", budget: cpu(4), namespaces: ["web"] },
+      }),
+      "usage.json": snapshot({ web: cpu(0), tools: cpu(3), wiki: cpu(0) }),
+      "allot.yaml": { snapshot: "usage.json" },
+    },
+    manifests: [needing(8)],
+    commands: ["tenant/retail requests.cpu=14", "tenant/shop requests.cpu=8", "ns/web requests.cpu=8"],
+    approvals: ["retail: @platform", "shop: @retail @platform"],
+  },
+  "a fleet budget is pinned, so that another cluster keeps what it uses": {
+    files: {
+      ...tenants({
+        acme: ROOT,
+        shop: { ...SHOP, budget: undefined, fleet: { budget: cpu(16) }, namespaces: ["web", "jobs"] },
+      }),
+      "allot.yaml": { clusters: { eu: {}, us: { snapshot: "us.json" } } },
+      "us.json": snapshot({ web: cpu(4), jobs: cpu(0) }),
+    },
+    manifests: [needing(6)],
+    flags: ["--cluster", "eu"],
+    commands: ["tenant/shop requests.cpu=8 --cluster eu", "ns/web requests.cpu=6 --cluster eu"],
+    approvals: ["(shop: @shop @platform)"],
+  },
   "one cluster of a fleet": {
     files: {
       ...tenants({ acme: ROOT, shop: { ...SHOP, namespaces: [{ name: "web", budget: cpu(8) }] } }),

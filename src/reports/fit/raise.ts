@@ -66,6 +66,7 @@ export function raiseWords({ raises, edit, obstacle }: RaisePlan, isElsewhere: b
     commands: here ?? edit.commandsInClone,
     consequences: [
       ...edit.donors.length > 0 ? [`that takes unused budget from ${listOf(edit.donors)}`] : [],
+      ...edit.pinned.map((name) => `${name} is then pinned in this cluster: it no longer follows its fleet budget`),
       ...new Set(edit.approvals.map(approvalSentence)),
     ],
   };
