@@ -73,10 +73,10 @@ function isNoWorse(fresh: Finding, old: Finding): boolean {
  * stricter against a base is equally strict on both sides.
  */
 function baseContext(
-  { baseSettings, now, review, isMerged }: RuleContext,
+  { baseSettings, now, history, review, isMerged }: RuleContext,
   { base }: Comparison,
   sought: readonly Finding[],
 ): RuleContext {
   const comparison = new Comparison(base, base);
-  return { ledger: base, settings: baseSettings!, comparison, baseSettings, now, review, isMerged, sought };
+  return { ledger: base, settings: baseSettings!, comparison, baseSettings, now, history, review, isMerged, sought };
 }

@@ -1,4 +1,5 @@
 import type { Revisions } from "../input/revisions.ts";
+import type { History } from "../model/history.ts";
 import type { Usage } from "../model/usage.ts";
 import type { ExistingOutput } from "../output/existing_output.ts";
 
@@ -6,6 +7,8 @@ import type { ExistingOutput } from "../output/existing_output.ts";
 export interface Inputs extends Revisions {
   /** Absent when there is no snapshot. */
   readonly usage?: Usage;
+  /** Absent when none was given. */
+  readonly history?: History;
   /** The clock, in milliseconds since the epoch. */
   readonly now: number;
   /** If absent, the gate requires no approval and no verdict of an outside Check. */
@@ -30,7 +33,7 @@ export interface FleetInputs {
   /** What was read for each cluster. A `base` here, even an undefined one, replaces the fleet's. */
   readonly clusters: ReadonlyMap<
     string,
-    Pick<Inputs, "usage" | "committedOutput" | "baseCommittedOutput" | "published" | "base">
+    Pick<Inputs, "usage" | "history" | "committedOutput" | "baseCommittedOutput" | "published" | "base">
   >;
   /** The cluster that `--cluster` names. */
   readonly only?: string;

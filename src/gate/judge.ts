@@ -53,6 +53,7 @@ export function judge(inputs: Inputs, destination?: Destination): Verdict {
     baseSettings: base?.repository?.settings,
     changedTemplates: base?.repository && changedTemplates(head, base.repository),
     now,
+    history: inputs.history,
     review,
     isMerged,
     skipsSearches: inputs.skipsSearches,

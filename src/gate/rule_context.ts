@@ -5,7 +5,7 @@ import type { Comparison } from "./change/comparison.ts";
 import type { Inputs } from "./inputs.ts";
 
 /** Everything that a rule may look at. Like the model, rules touch no file, clock or socket. */
-export interface RuleContext extends Pick<Inputs, "now" | "review" | "isMerged" | "skipsSearches"> {
+export interface RuleContext extends Pick<Inputs, "now" | "history" | "review" | "isMerged" | "skipsSearches"> {
   /** The head's tree and arithmetic. */
   readonly ledger: Ledger;
   readonly settings: Settings;

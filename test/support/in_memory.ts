@@ -19,7 +19,7 @@ function textsOf(files: Files): Map<string, string> {
 }
 
 /** As in a real run, the base shares the files that are the same with the head. */
-export async function loadInMemory(files: Files, { base, usage, ...options }: Scenario = {}) {
+export async function loadInMemory(files: Files, { base, usage, history, ...options }: Scenario = {}) {
   const inputsOf = (texts: Map<string, string>) => {
     const source = new Source(new MemoryStore(texts), "");
     const workspace = { root: "", dir: "", isGit: false, isClone: true, source, [Symbol.dispose]: () => {} };
@@ -34,6 +34,7 @@ export async function loadInMemory(files: Files, { base, usage, ...options }: Sc
   return {
     ...inputs,
     usage: usage && readSnapshots([{ name: "usage.json", text: usage }]),
+    history,
     base: base && { ref: "main", commit: "0", repository, isUnchanged },
     baseCommittedOutput: repository?.settings.output && (await inputsOf(baseTexts)).committedOutput,
   };

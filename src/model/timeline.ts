@@ -1,0 +1,111 @@
+/** Adds a history up over a tree. A tenant's peak is the peak of its namespaces' sum, not the sum of their peaks. */
+import type { Account } from "./account.ts";
+import { GAP, type History, HOUR, type Series, stepOf } from "./history.ts";
+import { resourceOf, scopeOf } from "./key.ts";
+import { POOL_SUFFIX } from "./names.ts";
+import { scopeFor } from "./scope.ts";
+import { type NamespaceNode, type Node, quotaNamesFor, subtreeOf } from "./tree.ts";
+
+/** One node's usage of one resource. Both arrays have an entry for each hour of the history. */
+export interface Timeline {
+  /** In multiples of `stepOf(key)`. In an hour that is not whole, the node used at least this much. */
+  readonly amounts: BigInt64Array;
+  /** 1 if every namespace at or under the node is known in that hour. */
+  readonly isWhole: Uint8Array;
+}
+
+export interface Peak {
+  readonly amount: bigint;
+  /** The start of the last hour in which it was reached. */
+  readonly time: number;
+  /** How many hours are whole. If there are few, the true peak may have been much higher. */
+  readonly wholeHours: number;
+}
+
+/** Yields every node at or under `top`, or of the whole tree, with members before their tenant. */
+export function* timelinesOf(account: Account, history: History, top?: Node): Generator<[Node, Timeline]> {
+  const nodes = top === undefined ? account.tree.nodes : subtreeOf(account.tree, top);
+  // Only the ancestors of the present node have a sum here, so memory does not grow with the size of the tree.
+  const sums = new Map<Node, Timeline>();
+  for (const node of nodes.toReversed()) {
+    const timeline = node.kind === "namespace"
+      ? ownTimeline(account, history, node)
+      : sums.get(node) ?? unused(history);
+    sums.delete(node);
+    if (node !== top && node.parent) add(sums.getOrInsertComputed(node.parent, () => unused(history)), timeline);
+    yield [node, timeline];
+  }
+}
+
+export function timelineOf(account: Account, history: History, node: Node): Timeline {
+  return timelinesOf(account, history, node).find(([each]) => each === node)![1];
+}
+
+const peaks = new WeakMap<History, WeakMap<object, Map<string, readonly (Peak | undefined)[]>>>();
+
+/** Undefined if the history has nothing about the node. The first call for a key computes the peak of every node. */
+export function peakOf(account: Account, history: History, node: Node): Peak | undefined {
+  const byKey = peaks.getOrInsertComputed(history, () => new WeakMap()).getOrInsertComputed(
+    account.tree,
+    () => new Map(),
+  );
+  return byKey.getOrInsertComputed(account.key, () => {
+    const column = new Array<Peak | undefined>(account.tree.nodes.length);
+    for (const [each, timeline] of timelinesOf(account, history)) {
+      column[each.index] = peakIn(timeline, account.key, history.start);
+    }
+    return column;
+  })[node.index];
+}
+
+/** `start` is the time of the timeline's first hour. */
+export function peakIn({ amounts, isWhole }: Timeline, key: string, start: number): Peak | undefined {
+  let [highest, wholeHours] = [0, 0];
+  for (let hour = 0; hour < amounts.length; hour++) {
+    if (amounts[hour]! >= amounts[highest]!) highest = hour;
+    wholeHours += isWhole[hour]!;
+  }
+  const amount = (amounts[highest] ?? 0n) * stepOf(key);
+  return amount === 0n && wholeHours === 0 ? undefined : { amount, time: start + highest * HOUR, wholeHours };
+}
+
+function unused({ hours }: History): Timeline {
+  return { amounts: new BigInt64Array(hours), isWhole: new Uint8Array(hours).fill(1) };
+}
+
+function add({ amounts, isWhole }: Timeline, member: Timeline): void {
+  for (let hour = 0; hour < amounts.length; hour++) {
+    amounts[hour] = BigInt.asIntN(64, amounts[hour]! + member.amounts[hour]!);
+    isWhole[hour]! &= member.isWhole[hour]!;
+  }
+}
+
+/** All quotas with the same scope count the same objects, so usage is their maximum. */
+function ownTimeline(account: Account, history: History, node: NamespaceNode): Timeline {
+  const all = history.namespaces.get(node.name);
+  const { usage } = account;
+  if (all === undefined && usage?.listsNamespaces && !usage.namespaces.has(node.name)) return unused(history);
+  const [amounts, isWhole] = [new BigInt64Array(history.hours), new Uint8Array(history.hours)];
+  for (const { peaks } of (all ?? []).filter((series) => isOfKey(series, account, node))) {
+    for (let hour = 0; hour < peaks.length; hour++) {
+      const amount = peaks[hour]!;
+      if (amount !== GAP) isWhole[hour] = 1;
+      if (amount > amounts[hour]!) amounts[hour] = amount;
+    }
+  }
+  return { amounts, isWhole };
+}
+
+/**
+ * A quota's scope is taken from the series, else from the snapshot, else from the declarations. A quota that none of
+ * them knows is taken to have no scope.
+ */
+function isOfKey({ resource, quota, scope }: Series, { key, tree, usage }: Account, node: NamespaceNode): boolean {
+  if (resource !== resourceOf(key)) return false;
+  const signatureOf = (each: string | undefined): string => scopeFor(each ?? "", tree.declarations.scopes).signature;
+  const isRenderedFor = (each: string): boolean =>
+    scopeOf(each) !== undefined &&
+    quotaNamesFor(node, each).some((name) => quota === name || quota === name + POOL_SUFFIX);
+  const observed = usage?.namespaces.get(node.name)?.quotas.find(({ name }) => name === quota);
+  return (scope ?? observed?.scope.signature ?? signatureOf(tree.keys.find(isRenderedFor))) === signatureOf(key);
+}
