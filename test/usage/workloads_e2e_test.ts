@@ -234,4 +234,27 @@ clusterTest("the workloads in a snapshot", async (cluster, t) => {
     assert.doesNotMatch(all.stdout + all.stderr, /partial/);
     assert.match(some.stdout + some.stderr, /this snapshot is partial: it has only the namespace shop/);
   });
+
+  await t.step("name a counted quota, and are read although a counted resource's API is down", async () => {
+    await stage.apply([{
+      apiVersion: "apiregistration.k8s.io/v1",
+      kind: "APIService",
+      metadata: { name: "v1.down.example.com" },
+      spec: {
+        group: "down.example.com",
+        version: "v1",
+        groupPriorityMinimum: 1,
+        versionPriority: 1,
+        service: { namespace: "other", name: "absent" },
+      },
+    }]);
+    await eventually(async () => {
+      assert.match(await stage.kubectl("get", "apiservice", "v1.down.example.com"), /ServiceNotFound/);
+    });
+    const hard = { "resourcequotas": "1", "count/things.down.example.com": "1" };
+    await stage.create(QUOTAS, { metadata: { name: "counts" }, spec: { hard } }, "other");
+    const text = succeeded(await snapshot(cluster.kubeconfig));
+    assert.deepEqual(workloadsIn(text, "other").objects, { "ResourceQuota/counts": {} });
+    assert.deepEqual(JSON.parse(text).items[0].unlisted, ["things.down.example.com"]);
+  });
 }, { controllers: WORKLOAD_CONTROLLERS });

@@ -1,5 +1,6 @@
+import { ApiError } from "../../kube/errors.ts";
 import type { KubeObject } from "../../kube/objects.ts";
-import { AUTOSCALERS, nameOf, PODS, type Resource, SECRETS } from "../../kube/resources.ts";
+import { AUTOSCALERS, LIMIT_RANGES, nameOf, PODS, QUOTAS, type Resource, SECRETS } from "../../kube/resources.ts";
 import type { ScopedResource } from "../../model/charge.ts";
 import { canonicalKey, isExtendedResource, whyUnenforced } from "../../model/key.ts";
 import { byText } from "../../model/order.ts";
@@ -68,8 +69,14 @@ export class WorkloadReader {
   async finish(): Promise<object[]> {
     const { reader } = this;
     const counted = new Set(this.#namespaces.values().flatMap(({ counted }) => counted));
-    for (const name of [...counted.difference(reader.listed).difference(reader.unlisted)].sort(byText)) {
-      await reader.attempt(name, "optional", () => readCharges(reader, name, (...args) => this.add(...args)));
+    // Quotas and LimitRanges were listed before there was an inventory to add them to.
+    const added = reader.listed.difference(new Set([QUOTAS.plural, LIMIT_RANGES.plural]));
+    for (const name of [...counted.difference(added).difference(reader.unlisted)].sort(byText)) {
+      // Any quota can count a resource whose API is down, and that must not cost the whole snapshot.
+      const read = () =>
+        readCharges(reader, name, (...args) => this.add(...args))
+          .catch((error) => error instanceof ApiError ? undefined : Promise.reject(error));
+      await reader.attempt(name, "optional", read);
     }
     return [...this.#namespaces].sort(([a], [b]) => byText(a, b)).map(([name, { inventory, counted }]) => {
       const listed = new Set([...ALWAYS_LISTED, ...counted]).intersection(reader.listed);
