@@ -6,9 +6,9 @@ import type { Inputs } from "../gate/inputs.ts";
 import { type Finding, isError, isUnwaivable } from "../model/finding.ts";
 import { DryRun, idOf } from "./dry_run.ts";
 import { withTriedRemedies } from "./fleet_remedies.ts";
-import type { Outcome } from "./verbs/target.ts";
+import type { EditResult } from "./verbs/target.ts";
 
-export interface Assessment extends Outcome {
+export interface Assessment extends EditResult {
   /** The result against the files as they were. Its plan is what this one edit does. */
   readonly step: AnyVerdict;
   /** The result against the base, or `step` if there is no base. */
@@ -20,7 +20,7 @@ export interface Assessment extends Outcome {
 }
 
 /** Runs a verb in memory, and judges its result. Nothing is read. */
-export function assessEdit(given: Inputs, verb: (from: DryRun) => Outcome): Assessment {
+export function assessEdit(given: Inputs, verb: (from: DryRun) => EditResult): Assessment {
   const loaded = withEveryCluster(given);
   const { unmerged, conflicts } = loaded;
   // The merge with a base is not on disk, so it cannot be edited.
@@ -80,7 +80,7 @@ export function asUnwritten(assessment: Assessment): Assessment {
 }
 
 /** Each earlier finding excuses one later finding of the same subject that is no worse. */
-function addedFindings(earlier: AnyVerdict, later: AnyVerdict, renamed?: Outcome["renamed"]): Finding[] {
+function addedFindings(earlier: AnyVerdict, later: AnyVerdict, renamed?: EditResult["renamed"]): Finding[] {
   // A namespace is the same one in whichever tenant it is.
   const keyOf = (each: Finding, tenant: string | undefined): string =>
     `${each.severity} ${idOf({ ...each, tenant: each.namespace === undefined ? tenant : undefined })}`;

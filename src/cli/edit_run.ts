@@ -2,7 +2,7 @@ import { assessEdit, asUnwritten } from "../advice/assess_edit.ts";
 import { editFlagsFor } from "../advice/edit_flags.ts";
 import type { DryRun, EditedFile } from "../advice/dry_run.ts";
 import { saveFiles, updateOutput } from "../advice/save.ts";
-import type { Outcome } from "../advice/verbs/target.ts";
+import type { EditResult } from "../advice/verbs/target.ts";
 import { Failure } from "../failure.ts";
 import { isGitUrl } from "../input/files/location.ts";
 import { joinPath } from "../input/files/store.ts";
@@ -22,7 +22,7 @@ export interface EditFlags extends ReadFlags {
 }
 
 /** Runs one verb of `allot edit`. */
-export async function runEdit(flags: EditFlags, verb: (from: DryRun) => Outcome): Promise<void> {
+export async function runEdit(flags: EditFlags, verb: (from: DryRun) => EditResult): Promise<void> {
   if (isGitUrl(flags.dir)) {
     throw new Failure("allot edit changes files on disk, so --dir cannot be a URL: clone it first");
   }

@@ -2,11 +2,15 @@ import { Failure } from "../failure.ts";
 import { LIMITS } from "../limits.ts";
 import { asMapping } from "../text/value.ts";
 import { controllerOf } from "../usage/workloads/controllers.ts";
-import type { Manifest } from "./manifest.ts";
+import type { InputManifest } from "./manifest.ts";
 import type { NamespaceRules } from "./rules.ts";
 
 /** Every part is held against every rule, and the manifests can bring both. Throws a Failure if that is too much. */
-export function requireBoundedWork(namespace: string, manifests: readonly Manifest[], rules: NamespaceRules): void {
+export function requireBoundedWork(
+  namespace: string,
+  manifests: readonly InputManifest[],
+  rules: NamespaceRules,
+): void {
   const sum = (counts: readonly number[]): number => counts.reduce((a, b) => a + b, 0);
   const parts = sum(manifests.map(({ object }) => {
     const pod = controllerOf(object)?.template;

@@ -22,7 +22,7 @@ import type { Refusal } from "../usage/charges/bounds.ts";
 import { quotaEvaluatorFor } from "../usage/charges/quota_evaluators.ts";
 import { type Controller, controllerOf, isOf } from "../usage/workloads/controllers.ts";
 import { countDaemonNodes } from "./daemon_nodes.ts";
-import type { Manifest } from "./manifest.ts";
+import type { InputManifest } from "./manifest.ts";
 
 export interface Demand {
   readonly kind: string;
@@ -60,12 +60,12 @@ export interface Surroundings extends Admission {
   readonly autoscalers: ReadonlyMap<string, Autoscaler>;
 }
 
-export function demandOf(manifest: Manifest, around: Surroundings): Demand {
+export function demandOf(manifest: InputManifest, around: Surroundings): Demand {
   const controller = controllerOf(manifest.object);
   return controller === undefined ? demandOfObject(manifest, around) : demandOfWorkload(manifest, controller, around);
 }
 
-function demandOfObject({ object, place }: Manifest, around: Surroundings): Demand {
+function demandOfObject({ object, place }: InputManifest, around: Surroundings): Demand {
   const identity = { kind: object.kind, name: object.metadata.name };
   const claim = isOf(object, VOLUME_CLAIMS) ? admitClaim(object as Claim, around, identity.name) : undefined;
   const own = claim?.charges ?? [chargeOf(object), ...endpointsOf(object)];
@@ -99,7 +99,7 @@ function endpointsOf(object: KubeObject): Charge[] {
   return hasEndpoints ? ["endpoints", "endpointslices.discovery.k8s.io"].map(counted) : [];
 }
 
-function demandOfWorkload(manifest: Manifest, controller: Controller, around: Surroundings): Demand {
+function demandOfWorkload(manifest: InputManifest, controller: Controller, around: Surroundings): Demand {
   const { object, place } = manifest;
   const { resource, template, strategy } = controller;
   const identity = { kind: object.kind, name: object.metadata.name };

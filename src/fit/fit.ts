@@ -13,7 +13,7 @@ import { demandOf, type Surroundings } from "./demand.ts";
 import { requireBoundedWork } from "./bounded_work.ts";
 import { dumpWithoutQuotas, type Gap, gapsIn, staleSnapshot } from "./gaps.ts";
 import { isFailing, judgeNamespace, type NamespaceJudgement } from "./judge_namespace.ts";
-import type { Manifest } from "./manifest.ts";
+import type { InputManifest } from "./manifest.ts";
 import { noteOnPeak } from "./message.ts";
 import { byNamespace } from "./namespaces.ts";
 import { type Editable, planRaise, type RaisePlan } from "./raise_edit.ts";
@@ -21,7 +21,7 @@ import { rulesOf } from "./rules.ts";
 import { type Raise, raisesFor } from "./ways_out.ts";
 
 export interface FitInputs {
-  readonly manifests: readonly Manifest[];
+  readonly manifests: readonly InputManifest[];
   /** For the manifests that name none. */
   readonly namespace?: string;
   /** Absent if there are no declarations. */
@@ -101,7 +101,7 @@ export function judgeFit({ manifests, namespace, ledger, usage, editable, now, s
   };
 }
 
-function nameOf({ object }: Manifest): string {
+function nameOf({ object }: InputManifest): string {
   return object.metadata.name;
 }
 

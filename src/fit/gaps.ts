@@ -10,7 +10,7 @@ import { controllerOf, scalingOf } from "../usage/workloads/controllers.ts";
 import type { Surroundings } from "./demand.ts";
 import type { Judgement } from "./judge_namespace.ts";
 import { makesNoPods } from "./kinds.ts";
-import type { Manifest } from "./manifest.ts";
+import type { InputManifest } from "./manifest.ts";
 import type { NamespaceRules } from "./rules.ts";
 import { unlistedForWorkload, unlistedNeighbours, unlistedObjects, unlistedRules } from "./unlisted.ts";
 
@@ -25,7 +25,7 @@ export interface Gap {
 
 interface Context {
   readonly namespace: string;
-  readonly manifests: readonly Manifest[];
+  readonly manifests: readonly InputManifest[];
   readonly rules: NamespaceRules;
   readonly around: Surroundings;
   readonly isNew: boolean;
@@ -68,18 +68,22 @@ export function dumpWithoutQuotas(usage: Usage | undefined, ledger: Ledger | und
   return [{ message: "the snapshot has no ResourceQuota: if kubectl made it, ask for resourcequotas too" }];
 }
 
-export function unknownKind(manifest: Manifest): Gap {
+export function unknownKind(manifest: InputManifest): Gap {
   return about(
     manifest,
     `allot does not know the kind ${manifest.object.kind} of ${manifest.object.apiVersion}, so any pods that it makes are not counted`,
   );
 }
 
-function about({ object, place }: Manifest, message: string): Gap {
+function about({ object, place }: InputManifest, message: string): Gap {
   return { kind: object.kind, name: object.metadata.name, place, message };
 }
 
-function* gapsOfManifest(manifest: Manifest, given: ReadonlySet<string>, { around, rules }: Context): Generator<Gap> {
+function* gapsOfManifest(
+  manifest: InputManifest,
+  given: ReadonlySet<string>,
+  { around, rules }: Context,
+): Generator<Gap> {
   const { object } = manifest;
   const [controller, scaling] = [controllerOf(object), scalingOf(object)];
   if (scaling !== undefined && !given.has(objectId(scaling.target))) {

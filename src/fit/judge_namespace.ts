@@ -2,7 +2,7 @@
 import { remainder } from "../model/limit.ts";
 import type { Refusal } from "../usage/charges/bounds.ts";
 import type { Demand } from "./demand.ts";
-import { type Amounts, Needs, type Shortfall } from "./needs.ts";
+import { type ByLimit, Needs, type ShortLimit } from "./needs.ts";
 import type { QuotaLimit } from "./rules.ts";
 
 export type WorkloadVerdict = "refused" | "stuck" | "capped" | "slow" | "fits";
@@ -11,11 +11,11 @@ export interface Judgement {
   readonly needs: Needs;
   readonly verdict: WorkloadVerdict;
   /** What each limit leaves for this demand, including what it holds now. */
-  readonly room: Amounts;
+  readonly room: ByLimit;
   /** If there are any, they are the reason for `refused`. */
   readonly refusals: readonly Refusal[];
   /** Otherwise these are the reason for the verdict. */
-  readonly shortfalls: readonly Shortfall[];
+  readonly shortfalls: readonly ShortLimit[];
   /** It is `stuck` or `slow` in the rollout that these manifests start, and not only in a later one. */
   readonly isFirstRollout?: boolean;
 }
@@ -38,16 +38,16 @@ export function isFailing({ verdict }: Pick<Judgement, "verdict">): boolean {
 
 /** The part of each limit that every demand has taken so far. */
 class Occupancy {
-  readonly #taken = new Map<Needs, Amounts>();
+  readonly #taken = new Map<Needs, ByLimit>();
 
-  constructor(private free: Amounts) {}
+  constructor(private free: ByLimit) {}
 
-  take(needs: Needs, amounts: Amounts): void {
+  take(needs: Needs, amounts: ByLimit): void {
     this.free = this.roomFor(needs).map((room, i) => room - amounts[i]!);
     this.#taken.set(needs, amounts);
   }
 
-  roomFor(needs: Needs): Amounts {
+  roomFor(needs: Needs): ByLimit {
     const taken = this.#taken.get(needs);
     return taken === undefined ? this.free : this.free.map((free, i) => free + taken[i]!);
   }
@@ -57,10 +57,10 @@ class Occupancy {
 export function judgeNamespace(
   demands: readonly Demand[],
   limits: readonly QuotaLimit[],
-  amounts: Amounts = limits.map(({ bounds: [{ amount }] }) => amount),
+  amounts: ByLimit = limits.map(({ bounds: [{ amount }] }) => amount),
 ): NamespaceJudgement {
   const all = demands.map((demand) => new Needs(demand, limits));
-  const sum = (lists: readonly Amounts[]): Amounts =>
+  const sum = (lists: readonly ByLimit[]): ByLimit =>
     limits.map((_, i) => lists.reduce((total, list) => total + list[i]!, 0n));
   const [held, steady, peak] = (["held", "steady", "peak"] as const).map((figure) =>
     sum(all.map((each) => each[figure]))
@@ -82,9 +82,9 @@ export function judgeNamespace(
  * sends them. One that cannot finish takes the room for as far as it gets, and tries again when another has moved,
  * since that may have given room back. Returns the room in which each of the others finished.
  */
-function admit(all: readonly Needs[], occupancy: Occupancy): Map<Needs, Amounts> {
+function admit(all: readonly Needs[], occupancy: Occupancy): Map<Needs, ByLimit> {
   for (const each of all) occupancy.take(each, each.held);
-  const [admitted, progress] = [new Map<Needs, Amounts>(), new Map<Needs, number>()];
+  const [admitted, progress] = [new Map<Needs, ByLimit>(), new Map<Needs, number>()];
   for (let hasMoved = true; hasMoved;) {
     hasMoved = false;
     for (const needs of all.filter((each) => !admitted.has(each))) {
@@ -106,7 +106,7 @@ function admit(all: readonly Needs[], occupancy: Occupancy): Map<Needs, Amounts>
 }
 
 /** It is only stuck if its new pods would fit once the old ones were out of the way. */
-function halted(needs: Needs, room: Amounts): Judgement {
+function halted(needs: Needs, room: ByLimit): Judgement {
   const [refusals, shortfalls] = [needs.refusals, needs.shortToRun(room)];
   if (refusals.length + shortfalls.length > 0) return { needs, verdict: "refused", room, refusals, shortfalls };
   const shortToRoll = needs.shortToRoll(room, needs.oldPods);
@@ -114,9 +114,9 @@ function halted(needs: Needs, room: Amounts): Judgement {
 }
 
 /** Each workload is judged with the others at their replicas, because a surge gives its room back. */
-function onceRunning(needs: Needs, room: Amounts, atFirst: Amounts): Judgement {
+function onceRunning(needs: Needs, room: ByLimit, atFirst: ByLimit): Judgement {
   const [{ autoscaler }, old] = [needs.demand, needs.oldPods];
-  const outcomes: [WorkloadVerdict, Shortfall[], boolean?][] = [
+  const outcomes: [WorkloadVerdict, ShortLimit[], boolean?][] = [
     ["stuck", needs.shortToRoll(room)],
     ["capped", autoscaler ? needs.shortToRun(room, autoscaler.maxReplicas) : []],
     ["slow", needs.shortToSurge(room)],

@@ -15,7 +15,7 @@ export interface ManifestText {
 }
 
 /** One object of the input. Every field that allot reads has been validated. */
-export interface Manifest {
+export interface InputManifest {
   readonly object: KubeObject & { readonly apiVersion: string; readonly kind: string };
   readonly place: Place;
 }
@@ -24,14 +24,14 @@ export interface Manifest {
 const HELM_TEMPLATE = /\{\{[^{}\n]{0,200}(\.(Values|Release|Chart)\b|include ")/;
 
 /** Throws a Failure, with its place, for the first document that is not a valid object. */
-export function parseManifests(texts: readonly ManifestText[]): Manifest[] {
+export function parseManifests(texts: readonly ManifestText[]): InputManifest[] {
   const manifests = texts.flatMap(manifestsIn);
   if (manifests.length > 0) return manifests;
   const hint = "if a command such as helm template should have printed them, look at its errors";
   throw new Failure(`there are no manifests in ${listOf(texts.map(({ name }) => name))}\n${hint}`);
 }
 
-function manifestsIn({ name, text }: ManifestText): Manifest[] {
+function manifestsIn({ name, text }: ManifestText): InputManifest[] {
   const fail = (place: Place, message: string): never => {
     // Helm heads each document that it has rendered with its source.
     if (!HELM_TEMPLATE.test(text) || text.includes("\n# Source: ")) throw new Failure(`${place}: ${message}`);
@@ -46,9 +46,9 @@ function manifestsIn({ name, text }: ManifestText): Manifest[] {
     const object = withoutNulls(value);
     const invalid = whyInvalid(object, place);
     if (invalid !== undefined) fail(invalid.place, invalid.message);
-    const { metadata } = object as Manifest["object"] & { metadata: { generateName?: string } };
+    const { metadata } = object as InputManifest["object"] & { metadata: { generateName?: string } };
     const named = { ...metadata, name: metadata.name ?? `${metadata.generateName}*` };
-    return { object: { ...object as Manifest["object"], metadata: named }, place: placeToShow(place) };
+    return { object: { ...object as InputManifest["object"], metadata: named }, place: placeToShow(place) };
   });
 }
 

@@ -5,7 +5,7 @@ import { MEBI } from "../model/quantity.ts";
 import { paceOf } from "../model/rollout.ts";
 import { countOf, listOf } from "../text/wording.ts";
 import { isFailing, type Judgement, type NamespaceJudgement, type WorkloadVerdict } from "./judge_namespace.ts";
-import type { Shortfall } from "./needs.ts";
+import type { ShortLimit } from "./needs.ts";
 
 const PURPOSES: Partial<Record<WorkloadVerdict, string>> = {
   stuck: "to roll out ",
@@ -58,7 +58,7 @@ function usesOf({ replicas, strategy, autoscaler }: Judgement["needs"]["demand"]
   return listOf([countOf(replicas, "pod"), ...strategy ? ["a rollout"] : [], ...scaling]);
 }
 
-function arithmeticOf(verdict: WorkloadVerdict, { limit: { key, bounds }, needed, room }: Shortfall): string {
+function arithmeticOf(verdict: WorkloadVerdict, { limit: { key, bounds }, needed, room }: ShortLimit): string {
   const [{ quota, pool, amount }] = bounds;
   const shown = (value: bigint): string => amountText(key, value);
   const source = pool === undefined ? `the quota ${quota} allows` : `the pool of ${pool} leaves the namespace`;

@@ -4,18 +4,18 @@ import { objectId } from "../model/workload.ts";
 import { controllerOf } from "../usage/workloads/controllers.ts";
 import { type Gap, unknownKind } from "./gaps.ts";
 import { isClusterWide, makesNoPods } from "./kinds.ts";
-import type { Manifest } from "./manifest.ts";
+import type { InputManifest } from "./manifest.ts";
 
 interface Placed {
   /** The manifests of each namespace, in the order of the input. Each has its `metadata.namespace`. */
-  readonly namespaces: ReadonlyMap<string, readonly Manifest[]>;
+  readonly namespaces: ReadonlyMap<string, readonly InputManifest[]>;
   readonly gaps: readonly Gap[];
   readonly notes: readonly string[];
 }
 
 /** `fallback` is for the manifests that name no namespace. Throws a Failure if one needs it and there is none. */
-export function byNamespace(manifests: readonly Manifest[], fallback: string | undefined): Placed {
-  const [placed, gaps, notes] = [new Map<string, Manifest>(), [] as Gap[], [] as string[]];
+export function byNamespace(manifests: readonly InputManifest[], fallback: string | undefined): Placed {
+  const [placed, gaps, notes] = [new Map<string, InputManifest>(), [] as Gap[], [] as string[]];
   for (const manifest of manifests.filter(({ object }) => !isClusterWide(object))) {
     const { object, place } = manifest;
     const { name, annotations } = object.metadata;

@@ -17,10 +17,10 @@ import { listOf } from "../text/wording.ts";
 import type { Demand } from "./demand.ts";
 import type { QuotaLimit } from "./rules.ts";
 
-export type Amounts = readonly bigint[];
+export type ByLimit = readonly bigint[];
 
 /** A limit that has less room for a demand than it needs. */
-export interface Shortfall {
+export interface ShortLimit {
   readonly limit: QuotaLimit;
   readonly needed: bigint;
   /** What the limit leaves for the demand, including what it holds now. Negative if others exceed the limit. */
@@ -28,8 +28,8 @@ export interface Shortfall {
 }
 
 export class Needs {
-  readonly steady: Amounts;
-  readonly held: Amounts;
+  readonly steady: ByLimit;
+  readonly held: ByLimit;
   /** The running pods that a rollout must replace with pods of another charge. */
   readonly oldPods: OldPods | undefined;
 
@@ -39,17 +39,17 @@ export class Needs {
     this.oldPods = this.#oldPods();
   }
 
-  amountsOf(batches: readonly Batch[]): Amounts {
+  amountsOf(batches: readonly Batch[]): ByLimit {
     return this.limits.map((limit) => totalOf(batches, limit));
   }
 
   /** The charge with this many replicas. */
-  at(replicas: number): Amounts {
+  at(replicas: number): ByLimit {
     return this.amountsOf([{ count: replicas, charges: this.demand.pod }, ...this.demand.besidePods(replicas)]);
   }
 
   /** The charge with the autoscaler at its maximum, during a rollout at full surge. */
-  get peak(): Amounts {
+  get peak(): ByLimit {
     const { kind, strategy, autoscaler, pod, besidePods } = this.demand;
     const replicas = autoscaler?.maxReplicas ?? this.demand.replicas;
     const surge = strategy === undefined ? 0 : paceOf({ kind, strategy, replicas }).surge;
@@ -90,34 +90,34 @@ export class Needs {
   }
 
   /** The limits that keep it from having this many replicas. Only what it holds and keeps needs no admission. */
-  shortToRun(room: Amounts, replicas: number = this.demand.replicas): Shortfall[] {
+  shortToRun(room: ByLimit, replicas: number = this.demand.replicas): ShortLimit[] {
     const needed = replicas === this.demand.replicas ? this.steady : this.at(replicas);
     const fresh = this.amountsOf([{ count: this.#isRenewed ? replicas : 0, charges: this.demand.pod }]);
     return this.#short(needed.map((amount, i) => amount > this.held[i]! || fresh[i] ? amount : 0n), room);
   }
 
   /** The limits that keep a rollout from finishing. Without `from`, it replaces pods that are like the new ones. */
-  shortToRoll(room: Amounts, from?: OldPods): Shortfall[] {
+  shortToRoll(room: ByLimit, from?: OldPods): ShortLimit[] {
     return this.#shortFor(needsToFinish, room, from);
   }
 
-  shortToSurge(room: Amounts, from?: OldPods): Shortfall[] {
+  shortToSurge(room: ByLimit, from?: OldPods): ShortLimit[] {
     return this.#shortFor(needsToSurge, room, from);
   }
 
   /** The limits for which it would be refused or stuck. */
-  shortToPass(room: Amounts): Shortfall[] {
+  shortToPass(room: ByLimit): ShortLimit[] {
     const old = this.oldPods;
     return [...this.shortToRun(room), ...this.shortToRoll(room), ...old ? this.shortToRoll(room, old) : []];
   }
 
   /** The most replicas, up to `most`, that are admitted. */
-  mostReplicas(room: Amounts, most: number): number {
+  mostReplicas(room: ByLimit, most: number): number {
     return Number(largest(BigInt(most), (count) => this.shortToRun(room, Number(count)).length === 0) ?? 0n);
   }
 
   /** Where it comes to a halt if it is refused or stuck: how many new pods it has then, and what it is charged. */
-  haltIn(room: Amounts): { readonly made: number; readonly amounts: Amounts } {
+  haltIn(room: ByLimit): { readonly made: number; readonly amounts: ByLimit } {
     const { kind, strategy, replicas, pod, besidePods } = this.demand;
     const [from, isBarred] = [this.oldPods, this.refusals.length > 0];
     if (pod.length === 0 || this.shortToRun(room, 0).length > 0) return { made: 0, amounts: this.held };
@@ -127,7 +127,7 @@ export class Needs {
       return { made, amounts: this.at(made) };
     }
     const rollout: Rollout = { kind, strategy: strategy!, replicas, pod, from };
-    const haltAt = (made: number): Amounts => {
+    const haltAt = (made: number): ByLimit => {
       const staying = stayingOf(rollout, this.#roomsOfPods(room, 0), made);
       return this.amountsOf([{ count: made, charges: pod }, staying, ...besidePods(made + staying.count)]);
     };
@@ -139,7 +139,7 @@ export class Needs {
     return { made, amounts: haltAt(made) };
   }
 
-  #shortFor(needsOf: typeof needsToSurge, room: Amounts, from: OldPods | undefined): Shortfall[] {
+  #shortFor(needsOf: typeof needsToSurge, room: ByLimit, from: OldPods | undefined): ShortLimit[] {
     const { kind, strategy, replicas, pod } = this.demand;
     if (strategy === undefined || replicas === 0) return [];
     const rooms = this.#roomsOfPods(room, replicas);
@@ -148,12 +148,12 @@ export class Needs {
   }
 
   /** What is left for the pods, after all that is charged beside this many. */
-  #roomsOfPods(room: Amounts, replicas: number): Room[] {
+  #roomsOfPods(room: ByLimit, replicas: number): Room[] {
     const beside = this.amountsOf(this.demand.besidePods(replicas));
     return this.limits.map(({ resource, scope }, i) => ({ resource, scope, amount: room[i]! - beside[i]! }));
   }
 
-  #short(needed: Amounts, room: Amounts): Shortfall[] {
+  #short(needed: ByLimit, room: ByLimit): ShortLimit[] {
     return this.limits.flatMap((limit, i) =>
       needed[i]! > max(room[i]!, 0n) ? { limit, needed: needed[i]!, room: room[i]! } : []
     );

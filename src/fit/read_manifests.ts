@@ -6,12 +6,12 @@ import { InputFiles } from "../import/sources/input_files.ts";
 import { isKustomizationFile } from "../import/sources/kustomize/kustomization.ts";
 import { statOf } from "../import/sources/paths.ts";
 import { MISNAMED, READ, RENAME } from "../input/misnamed_files.ts";
-import { type Manifest, type ManifestText, parseManifests } from "./manifest.ts";
+import { type InputManifest, type ManifestText, parseManifests } from "./manifest.ts";
 
 const STANDARD_INPUT = "standard input";
 
 /** `-` is standard input. Throws a Failure if anything cannot be read, so that nothing is left out unnoticed. */
-export async function readManifests(sources: readonly (string | ManifestText)[]): Promise<Manifest[]> {
+export async function readManifests(sources: readonly (string | ManifestText)[]): Promise<InputManifest[]> {
   const input = new InputFiles(new Remarks());
   const texts: ManifestText[] = [];
   for (const path of new Set(sources)) {

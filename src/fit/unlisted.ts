@@ -6,11 +6,11 @@ import { apiResourceFor } from "../usage/charges/quota_evaluators.ts";
 import { controllerOf } from "../usage/workloads/controllers.ts";
 import type { Surroundings } from "./demand.ts";
 import type { Judgement } from "./judge_namespace.ts";
-import type { Manifest } from "./manifest.ts";
+import type { InputManifest } from "./manifest.ts";
 import type { NamespaceRules } from "./rules.ts";
 
 /** For a workload, what is not known of the one that it may replace. */
-export function* unlistedForWorkload({ object }: Manifest, around: Surroundings): Generator<string> {
+export function* unlistedForWorkload({ object }: InputManifest, around: Surroundings): Generator<string> {
   const [{ running }, controller] = [around, controllerOf(object)];
   if (running === undefined || controller === undefined) return;
   const name = nameOf(controller.resource);

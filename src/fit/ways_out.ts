@@ -139,7 +139,7 @@ const MAX_ROUNDS = 20;
 /** The limits with which no workload is refused or stuck for want of room. */
 export function raisesFor(first: NamespaceJudgement): Raise[] {
   const limits = first.resources.map(({ limit }) => limit);
-  // A workload that a LimitRange refuses will need its room once it is mended.
+  // A workload that a LimitRange refuses will need its room once it is fixed.
   const demands = first.judgements.map(({ needs }) => ({ ...needs.demand, refusals: [], lacking: () => [] }));
   if (!first.judgements.some((each) => isFailing(each) && each.shortfalls.length > 0)) return [];
   const amounts = limits.map(({ bounds: [{ amount }] }) => amount);

@@ -47,7 +47,7 @@ export async function loadFleetUsage(
     }
     const cluster = found.cluster ?? stamp ?? options.cluster;
     if (cluster !== undefined && clusters.has(cluster)) return [{ found, cluster, usage }];
-    // The change that mends or deletes such a file must be able to pass. One that removes a cluster may still be given
+    // The change that fixes or deletes such a file must be able to pass. One that removes a cluster may still be given
     // its snapshot, but may not leave it in the repository, where it would fail every later run.
     const isOfRemoved = cluster !== undefined && isKnown(cluster) && found.inChange !== "kept";
     if (found.inChange === "edited" || isOfRemoved) return [];

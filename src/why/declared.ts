@@ -12,11 +12,16 @@ import { ancestorsOf, type NamespaceNode, quotaNameFor } from "../model/tree.ts"
 import type { Usage } from "../model/usage.ts";
 import { observe } from "../usage/observe.ts";
 import type { Problem } from "./problem.ts";
-import type { Scene } from "./scene.ts";
+import type { NamespaceView } from "./namespace_view.ts";
 
 /** Returns undefined if the declarations do not set this quota. */
-export function declarationOf(limit: QuotaLimit, quota: string, ledger: Ledger, scene: Scene): Bound["declared"] {
-  const node = ledger.tree.namespaces.get(scene.live.name);
+export function declarationOf(
+  limit: QuotaLimit,
+  quota: string,
+  ledger: Ledger,
+  view: NamespaceView,
+): Bound["declared"] {
+  const node = ledger.tree.namespaces.get(view.live.name);
   const account = ledger.accounts.values().find((each) => each.usageKey === usageKey(limit.resource, limit.scope));
   if (node === undefined || account === undefined || account.limit(node) === null) return undefined;
   const names = [...node.selected ? [] : [quotaNameFor(node, account.key)], poolQuotaName(node, account.key)];
@@ -24,9 +29,9 @@ export function declarationOf(limit: QuotaLimit, quota: string, ledger: Ledger, 
 }
 
 /** Where the limit that refuses is written. */
-export function placeOfProblem(problem: Problem, ledger: Ledger, scene: Scene): Place | undefined {
+export function placeOfProblem(problem: Problem, ledger: Ledger, view: NamespaceView): Place | undefined {
   const { key, quota, limitRange, brokenBound } = problem;
-  const node = ledger.tree.namespaces.get(scene.live.name);
+  const node = ledger.tree.namespaces.get(view.live.name);
   if (node !== undefined && limitRange === node.limitRangeName) {
     const resource = brokenBound?.resource ?? key?.replace(/^\w+\./, "") ?? "";
     const isBroken = (field: keyof typeof DEFAULTS_FIELDS): boolean =>
@@ -34,8 +39,8 @@ export function placeOfProblem(problem: Problem, ledger: Ledger, scene: Scene): 
     const amounts = [...node.defaults ?? []].filter(([, each]) => each.has(resource));
     return (amounts.find(([field]) => isBroken(field)) ?? amounts[0])?.[1].get(resource)?.place;
   }
-  const limit = scene.limits.find((each) => each.key === key);
-  const declared = limit && quota !== undefined ? declarationOf(limit, quota, ledger, scene) : undefined;
+  const limit = view.limits.find((each) => each.key === key);
+  const declared = limit && quota !== undefined ? declarationOf(limit, quota, ledger, view) : undefined;
   return declared &&
     placeOfLimit(declared.node, declared.account, quota === poolQuotaName(node!, declared.account.key));
 }

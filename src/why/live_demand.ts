@@ -1,7 +1,7 @@
 /** Treats a running controller as its own manifest, so that the arithmetic of `allot fit` applies to it. */
 import { type Demand, demandOf } from "../fit/demand.ts";
 import { type Judgement, judgeNamespace } from "../fit/judge_namespace.ts";
-import type { Manifest } from "../fit/manifest.ts";
+import type { InputManifest } from "../fit/manifest.ts";
 import type { QuotaLimit } from "../fit/rules.ts";
 import type { KubeObject } from "../kube/objects.ts";
 import { JOBS, REPLICA_SETS, STATEFUL_SETS } from "../kube/resources.ts";
@@ -9,41 +9,45 @@ import { type ResourceAmounts, sumOf } from "../model/charge.ts";
 import { Place } from "../model/place.ts";
 import { objectId } from "../model/workload.ts";
 import { controllerOf } from "../usage/workloads/controllers.ts";
-import type { Complaint } from "./complaint.ts";
+import type { AdmissionError } from "./admission_error.ts";
 import type { Blocker } from "./problem.ts";
-import type { Scene } from "./scene.ts";
+import type { NamespaceView } from "./namespace_view.ts";
 import type { Symptom } from "./symptoms.ts";
 
 /** `added` is charged to each pod beyond what is known of it. */
-export function liveDemand(workload: KubeObject, scene: Scene, added?: ResourceAmounts): Demand {
+export function liveDemand(workload: KubeObject, view: NamespaceView, added?: ResourceAmounts): Demand {
   const id = objectId({ kind: workload.kind!, name: workload.metadata.name });
-  const own = scene.running.workloads.get(id);
+  const own = view.running.workloads.get(id);
   const injected = added ? sumOf(own?.injected ?? new Map(), added) : own?.injected;
-  return demandOf({ object: workload, place: Place.inFile(id) } as Manifest, {
-    limitRanges: scene.observed.limitRanges,
-    classes: scene.classes,
-    running: { ...scene.running, workloads: new Map(own && [[id, { ...own, injected }]]) },
+  return demandOf({ object: workload, place: Place.inFile(id) } as InputManifest, {
+    limitRanges: view.observed.limitRanges,
+    classes: view.classes,
+    running: { ...view.running, workloads: new Map(own && [[id, { ...own, injected }]]) },
     nodes: undefined,
     autoscalers: new Map(),
   });
 }
 
 /** The demand of the workload whose `maker` lacks pods. */
-export function waitingDemand({ maker, missing = 0 }: Symptom, scene: Scene, added?: ResourceAmounts): Demand {
-  const demand = liveDemand(scene.workloadOf(maker!), scene, added).withTemplate!(controllerOf(maker!)!.template);
+export function waitingDemand({ maker, missing = 0 }: Symptom, view: NamespaceView, added?: ResourceAmounts): Demand {
+  const demand = liveDemand(view.workloadOf(maker!), view, added).withTemplate!(controllerOf(maker!)!.template);
   // Near its end, a Job wants fewer pods than its parallelism.
-  return maker!.kind === JOBS.kind ? { ...demand, replicas: scene.podsOf(maker!).length + missing } : demand;
+  return maker!.kind === JOBS.kind ? { ...demand, replicas: view.podsOf(maker!).length + missing } : demand;
 }
 
 /**
  * What the refused pod asked for beyond its template, as when a webhook adds a sidecar. A template that can be edited
  * may have changed since the refusal, so then the difference says nothing.
  */
-export function addedAtAdmission(symptom: Symptom, complaint: Complaint | undefined, scene: Scene): ResourceAmounts {
+export function addedAtAdmission(
+  symptom: Symptom,
+  error: AdmissionError | undefined,
+  view: NamespaceView,
+): ResourceAmounts {
   const isFixed = [REPLICA_SETS.kind, JOBS.kind].includes(symptom.maker?.kind ?? "");
-  if (complaint?.type !== "exceeded" || !isFixed) return new Map();
-  const { amounts } = waitingDemand(symptom, scene).pod[0]!;
-  const differences = [...complaint.requested].map(([key, asked]) => [key, asked - (amounts.get(key) ?? 0n)] as const);
+  if (error?.type !== "exceeded" || !isFixed) return new Map();
+  const { amounts } = waitingDemand(symptom, view).pod[0]!;
+  const differences = [...error.requested].map(([key, asked]) => [key, asked - (amounts.get(key) ?? 0n)] as const);
   return new Map(differences.filter(([, amount]) => amount > 0n));
 }
 

@@ -11,18 +11,18 @@ import { isPoolQuota } from "../watcher/pools/marks.ts";
 import { judgeAlone, liveDemand } from "./live_demand.ts";
 import type { Unseen } from "./read_namespace.ts";
 import type { Problem } from "./problem.ts";
-import type { Scene } from "./scene.ts";
+import type { NamespaceView } from "./namespace_view.ts";
 
-export function notesOn(scene: Scene, problems: readonly Problem[]): string[] {
-  const { name, terminating } = scene.observed;
+export function notesOn(view: NamespaceView, problems: readonly Problem[]): string[] {
+  const { name, terminating } = view.observed;
   const named = new Set(problems.flatMap(({ blockers = [] }) => blockers.map(({ limit }) => limit.key)));
-  const full = scene.ownLimits.filter(({ key, used, bounds }) =>
+  const full = view.ownLimits.filter(({ key, used, bounds }) =>
     used !== undefined && used >= bounds[0].amount && !named.has(key)
   );
   return [
     ...terminating ? [`${name} is being deleted, and admits nothing new`] : [],
-    ...scene.observed.quotas.length === 0 ? [`${name} has no quota`] : [],
-    ...scene.all<Quota>(QUOTAS).filter((quota) =>
+    ...view.observed.quotas.length === 0 ? [`${name} has no quota`] : [],
+    ...view.all<Quota>(QUOTAS).filter((quota) =>
       !problems.some(({ cause, quota: named }) => cause === "quota-uncounted" && named === quota.metadata.name)
     )
       .flatMap((quota) => noteOnStatus(quota) ?? []),
@@ -30,12 +30,12 @@ export function notesOn(scene: Scene, problems: readonly Problem[]): string[] {
       `nothing is left of ${listOf(full.map(({ key }) => key), 8)}: an object that needs more is refused, ` +
       "and if you create it directly, only you see the error",
     ],
-    ...stuckLater(scene, new Set(problems.map(objectId))),
+    ...stuckLater(view, new Set(problems.map(objectId))),
   ];
 }
 
 /** A default class matters only where a quota goes by class. */
-export function unseenClasses({ classes, limits }: Scene): Unseen[] {
+export function unseenClasses({ classes, limits }: NamespaceView): Unseen[] {
   const byStorage = !classes?.listsStorageClasses && limits.some(({ resource }) => resource.includes(STORAGE_CLASS));
   const byPriority = !classes?.listsPriorityClasses &&
     limits.some(({ scope }) => scope.signature.includes("PriorityClass"));
@@ -64,12 +64,12 @@ function noteOnStatus(quota: Quota): string | undefined {
 }
 
 /** Pool quotas are left out, because the watcher may raise them when the rollout comes. */
-function stuckLater(scene: Scene, troubled: ReadonlySet<string>): string[] {
-  return scene.live.objects.flatMap((object) => {
+function stuckLater(view: NamespaceView, troubled: ReadonlySet<string>): string[] {
+  return view.live.objects.flatMap((object) => {
     const id = objectId({ kind: object.kind!, name: object.metadata.name });
-    const running = scene.running.workloads.get(id);
+    const running = view.running.workloads.get(id);
     if (running?.strategy === undefined || troubled.has(id)) return [];
-    const judgement = judgeAlone(liveDemand(object, scene), scene.ownLimits);
+    const judgement = judgeAlone(liveDemand(object, view), view.ownLimits);
     if (judgement.verdict !== "stuck" && judgement.refusals.length === 0) return [];
     const [headline, reason] = messageLines(judgement, "its next rollout");
     return `${id} is not being refused now, but ${headline} (${reason})`;

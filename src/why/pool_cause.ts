@@ -10,14 +10,14 @@ import { loanOf } from "../watcher/pools/marks.ts";
 import { stateOf } from "../watcher/pools/quota_state.ts";
 import type { Blocker, Problem } from "./problem.ts";
 import type { LivePool } from "./read_pool.ts";
-import type { Scene } from "./scene.ts";
+import type { NamespaceView } from "./namespace_view.ts";
 
 /** `problem` has the cause `pool`. */
-export function withPoolCause(problem: Problem, pool: LivePool, scene: Scene): Problem {
-  const quota = scene.quota(problem.quota)!;
+export function withPoolCause(problem: Problem, pool: LivePool, view: NamespaceView): Problem {
+  const quota = view.quota(problem.quota)!;
   const { leased, lenders } = loanOf(quota);
   const figures = problem.blockers!.flatMap((blocker) => availableFor(blocker, pool) ?? []);
-  const [short, silence] = [figures.filter((each) => each.isShort), silenceOf(pool, scene.live.now)];
+  const [short, silence] = [figures.filter((each) => each.isShort), silenceOf(pool, view.live.now)];
   const facts = [
     ...stateOf(quota, undefined).sealed ? [`the watcher has sealed ${problem.quota} while it changes its amount`] : [],
     ...problem.blockers!.flatMap((blocker) => neighboursOf(blocker, quota, pool) ?? []),

@@ -1,6 +1,6 @@
 import type { Judgement } from "../fit/judge_namespace.ts";
 import type { Bound, QuotaLimit } from "../fit/rules.ts";
-import type { BrokenBound } from "./complaint.ts";
+import type { BrokenBound } from "./admission_error.ts";
 import type { Symptom } from "./symptoms.ts";
 
 /** For each cause, whether it is a refusal by a quota, a pool or a LimitRange. docs/workloads.md explains them. */
@@ -28,7 +28,7 @@ export interface Blocker {
   readonly requested: bigint;
 }
 
-export interface Diagnosis {
+export interface RootCause {
   readonly cause: Cause;
   /** The first line says what happens. */
   readonly lines: readonly string[];
@@ -43,13 +43,13 @@ export interface Diagnosis {
   readonly judgement?: Judgement;
 }
 
-export interface Problem extends Symptom, Diagnosis {
+export interface Problem extends Symptom, RootCause {
   /** The tenant in the labels of the quota or LimitRange. */
   readonly tenant?: string;
   /** Where the declarations set that limit. */
   readonly declaredAt?: string;
 }
 
-export function isRefusal({ cause }: Pick<Diagnosis, "cause">): boolean {
+export function isRefusal({ cause }: Pick<RootCause, "cause">): boolean {
   return IS_REFUSAL[cause];
 }

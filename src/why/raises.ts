@@ -5,14 +5,14 @@ import { type Raise, raisesFor } from "../fit/ways_out.ts";
 import { max } from "../model/limit.ts";
 import { usageKey } from "../model/scope.ts";
 import type { Problem } from "./problem.ts";
-import type { Scene } from "./scene.ts";
+import type { NamespaceView } from "./namespace_view.ts";
 
 export interface LiveRaise extends Raise {
   /** With this, the next rollout of those workloads finishes too. At least `to`. */
   readonly toRollOut: bigint;
 }
 
-export function liveRaisesFor(problems: readonly Problem[], { limits }: Scene): LiveRaise[] {
+export function liveRaisesFor(problems: readonly Problem[], { limits }: NamespaceView): LiveRaise[] {
   // No declaration helps while the watcher is down.
   const short = problems.filter(({ blockers, cause }) => blockers !== undefined && cause !== "watcher-down");
   const judged = short.flatMap(({ judgement }) => judgement && isFailing(judgement) ? judgement : []);

@@ -5,7 +5,7 @@ import type { ClusterTarget } from "../kube/kubeconfig.ts";
 import { isDnsLabel } from "../model/names.ts";
 import { readNamespace } from "./read_namespace.ts";
 import { readPool } from "./read_pool.ts";
-import { Scene } from "./scene.ts";
+import { NamespaceView } from "./namespace_view.ts";
 import { judgeWhy, problemsIn, type Why } from "./why.ts";
 
 export interface WhyOptions extends ClusterTarget, Pick<ClusterOptions, "dir" | "cluster"> {
@@ -28,8 +28,8 @@ export async function runWhy(namespace: string | undefined, options: WhyOptions)
   if (!isDnsLabel(name)) {
     throw new Failure(`the namespace of the kubeconfig's context, ${JSON.stringify(name)}, is not valid`);
   }
-  const scene = new Scene(await readNamespace(client, name));
-  const problems = problemsIn(scene);
-  const poolQuota = scene.quota(problems.find(({ cause }) => cause === "pool")?.quota);
-  return judgeWhy(scene, problems, poolQuota && await readPool(client, poolQuota, options.leaseNamespace), facts);
+  const view = new NamespaceView(await readNamespace(client, name));
+  const problems = problemsIn(view);
+  const poolQuota = view.quota(problems.find(({ cause }) => cause === "pool")?.quota);
+  return judgeWhy(view, problems, poolQuota && await readPool(client, poolQuota, options.leaseNamespace), facts);
 }

@@ -5,19 +5,19 @@ import { countOf } from "../text/wording.ts";
 import { isFinished, type Pod } from "../usage/charges/pod.ts";
 import { conditionOf } from "./missing_pods.ts";
 import type { Problem } from "./problem.ts";
-import type { Scene } from "./scene.ts";
+import type { NamespaceView } from "./namespace_view.ts";
 import { lacksClaim } from "./symptoms.ts";
 
 /** Every container passes through these. */
 const STARTING = ["ContainerCreating", "PodInitializing"];
 
 /** One for each workload and kind of stall. A pod that waits for a claim in `diagnosed` is left out. */
-export function stalledPodsIn(scene: Scene, diagnosed: readonly Problem[]): Problem[] {
+export function stalledPodsIn(view: NamespaceView, diagnosed: readonly Problem[]): Problem[] {
   const explained = new Set(diagnosed.map(objectId));
-  const stalls = scene.all<Pod>(PODS).flatMap((pod) => {
+  const stalls = view.all<Pod>(PODS).flatMap((pod) => {
     const stall = isFinished(pod) || pod.metadata.deletionTimestamp ? undefined : stallOf(pod);
-    const { kind, metadata: { name } } = scene.workloadOf(pod);
-    if (explained.has(objectId({ kind: kind!, name })) && lacksClaim(pod, scene)) return [];
+    const { kind, metadata: { name } } = view.workloadOf(pod);
+    if (explained.has(objectId({ kind: kind!, name })) && lacksClaim(pod, view)) return [];
     return stall ? { kind: kind!, name, ...stall } : [];
   });
   return [...Map.groupBy(stalls, (each) => `${objectId(each)} ${each.what}`).values()].map((same) => {

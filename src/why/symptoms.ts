@@ -5,9 +5,9 @@ import { asMapping, asText } from "../text/value.ts";
 import type { Pod } from "../usage/charges/pod.ts";
 import { POD_MAKERS } from "../usage/workloads/controllers.ts";
 import { type RawEvent, readEvent } from "../watcher/pools/refusal_signals.ts";
-import { parseComplaint } from "./complaint.ts";
+import { parseAdmissionError } from "./admission_error.ts";
 import { conditionOf, missingPods } from "./missing_pods.ts";
-import type { Scene } from "./scene.ts";
+import type { NamespaceView } from "./namespace_view.ts";
 
 /** Controllers retry at least every 1,000 seconds, so one that has been silent for longer has stopped. */
 const SILENCE_MS = 20 * 60_000;
@@ -29,22 +29,22 @@ export interface Symptom {
 type Testimony = Pick<Symptom, "said" | "since" | "lastSeen">;
 
 /** One for each workload. */
-export function symptomsIn(scene: Scene): Symptom[] {
-  const failures = scene.live.events.filter(({ reason, message = "" }) =>
-    reason === "FailedCreate" || parseComplaint(message) !== undefined
+export function symptomsIn(view: NamespaceView): Symptom[] {
+  const failures = view.live.events.filter(({ reason, message = "" }) =>
+    reason === "FailedCreate" || parseAdmissionError(message) !== undefined
   );
   const events = Map.groupBy(failures, (event) => readEvent(event).owner);
-  const known = scene.live.objects.filter(({ metadata }) => metadata.deletionTimestamp === undefined)
-    .flatMap((object) => symptomOf(object, events.get(object.metadata.uid!) ?? [], scene) ?? []);
-  const unknown = [...events].flatMap(([uid, own]) => symptomOfUnknownKind(uid, own, scene) ?? []);
+  const known = view.live.objects.filter(({ metadata }) => metadata.deletionTimestamp === undefined)
+    .flatMap((object) => symptomOf(object, events.get(object.metadata.uid!) ?? [], view) ?? []);
+  const unknown = [...events].flatMap(([uid, own]) => symptomOfUnknownKind(uid, own, view) ?? []);
   return [...Map.groupBy([...known, ...unknown], ({ kind, name }) => `${kind}/${name}`).values()].map(merged);
 }
 
-function symptomOf(object: KubeObject, events: readonly RawEvent[], scene: Scene): Symptom | undefined {
-  const workload = scene.workloadOf(object);
+function symptomOf(object: KubeObject, events: readonly RawEvent[], view: NamespaceView): Symptom | undefined {
+  const workload = view.workloadOf(object);
   const identity = { kind: workload.kind!, name: workload.metadata.name };
-  const testimony = testimonyOf(events, scene.childrenOf(object.metadata.uid));
-  const missing = missingPods(object, scene.podsOf(object));
+  const testimony = testimonyOf(events, view.childrenOf(object.metadata.uid));
+  const missing = missingPods(object, view.podsOf(object));
   if (missing !== undefined) {
     if (missing === 0) return undefined;
     // The condition keeps its first message for as long as it holds, so an Event is more recent.
@@ -58,7 +58,7 @@ function symptomOf(object: KubeObject, events: readonly RawEvent[], scene: Scene
     if (reason !== "ReplicaSetCreateError") return undefined;
     return { ...identity, said, ...testimony, since: Date.parse(lastTransitionTime!) };
   }
-  const isWaiting = object.kind === PODS.kind ? lacksClaim(object as Pod, scene) : isDue(object, testimony);
+  const isWaiting = object.kind === PODS.kind ? lacksClaim(object as Pod, view) : isDue(object, testimony);
   return isWaiting && testimony ? { ...identity, ...testimony } : undefined;
 }
 
@@ -68,19 +68,19 @@ function isDue({ kind, spec, status }: KubeObject, testimony: Testimony | undefi
 }
 
 /** A pod's ephemeral volumes and device claims are created after the pod, and can be refused by themselves. */
-export function lacksClaim({ metadata, spec, status }: Pod, scene: Scene): boolean {
-  const claims = scene.childrenOf(metadata.uid).filter(({ kind }) => kind === VOLUME_CLAIMS.kind);
+export function lacksClaim({ metadata, spec, status }: Pod, view: NamespaceView): boolean {
+  const claims = view.childrenOf(metadata.uid).filter(({ kind }) => kind === VOLUME_CLAIMS.kind);
   const devices = spec?.resourceClaims?.filter(({ resourceClaimTemplateName }) => resourceClaimTemplateName) ?? [];
   return claims.length < (spec?.volumes?.filter(({ ephemeral }) => ephemeral).length ?? 0) ||
     (status?.resourceClaimStatuses?.length ?? 0) < devices.length;
 }
 
 /** An operator's resource, for example. An Event of a built-in controller that has been deleted means nothing. */
-function symptomOfUnknownKind(uid: string, events: readonly RawEvent[], scene: Scene): Symptom | undefined {
+function symptomOfUnknownKind(uid: string, events: readonly RawEvent[], view: NamespaceView): Symptom | undefined {
   const { kind = "", name = "", apiVersion } = events[0]!.involvedObject ?? {};
   if (POD_MAKERS.some((each) => each.kind === kind && each.apiVersion === (apiVersion ?? each.apiVersion))) return;
-  const testimony = testimonyOf(events, scene.childrenOf(uid));
-  if (testimony === undefined || scene.live.now - testimony.lastSeen! > SILENCE_MS) return undefined;
+  const testimony = testimonyOf(events, view.childrenOf(uid));
+  if (testimony === undefined || view.live.now - testimony.lastSeen! > SILENCE_MS) return undefined;
   return { kind, name, ...testimony, isUnconfirmed: true };
 }
 

@@ -16,7 +16,7 @@ import { isRefusal, type Problem } from "./problem.ts";
 import { type LiveRaise, liveRaisesFor } from "./raises.ts";
 import type { Unseen } from "./read_namespace.ts";
 import type { LivePool } from "./read_pool.ts";
-import type { Scene } from "./scene.ts";
+import type { NamespaceView } from "./namespace_view.ts";
 import { stalledPodsIn } from "./stalled_pods.ts";
 import { symptomsIn } from "./symptoms.ts";
 
@@ -38,47 +38,52 @@ export interface Why {
 }
 
 /** What the namespace alone shows. */
-export function problemsIn(scene: Scene): Problem[] {
-  const diagnosed = symptomsIn(scene).flatMap((symptom): Problem[] => {
-    const diagnosis = diagnose(symptom, scene);
+export function problemsIn(view: NamespaceView): Problem[] {
+  const diagnosed = symptomsIn(view).flatMap((symptom): Problem[] => {
+    const diagnosis = diagnose(symptom, view);
     if (diagnosis === undefined) return [];
-    const tenant = scene.tenantOf(diagnosis.quota) ?? scene.tenantOf(diagnosis.limitRange, "limitRanges");
+    const tenant = view.tenantOf(diagnosis.quota) ?? view.tenantOf(diagnosis.limitRange, "limitRanges");
     return [{ ...symptom, ...diagnosis, tenant }];
   });
-  return [...diagnosed, ...stalledPodsIn(scene, diagnosed)]
+  return [...diagnosed, ...stalledPodsIn(view, diagnosed)]
     .sort((a, b) => Number(isRefusal(b)) - Number(isRefusal(a)) || byText(objectId(a), objectId(b)));
 }
 
 /** `pool` must be given if a problem has the cause `pool`. */
-export function judgeWhy(scene: Scene, found: readonly Problem[], pool?: LivePool, facts: ClusterFacts = {}): Why {
+export function judgeWhy(
+  view: NamespaceView,
+  found: readonly Problem[],
+  pool?: LivePool,
+  facts: ClusterFacts = {},
+): Why {
   const { ledger, editable } = facts;
-  const { name, now } = scene.live;
-  const problems = found.map((each) => each.cause === "pool" ? withPoolCause(each, pool!, scene) : each)
-    .map((each) => ({ ...each, declaredAt: ledger && placeOfProblem(each, ledger, scene)?.toString() }));
-  const raises = liveRaisesFor(problems, scene).map(({ limit, ...raise }) => {
+  const { name, now } = view.live;
+  const problems = found.map((each) => each.cause === "pool" ? withPoolCause(each, pool!, view) : each)
+    .map((each) => ({ ...each, declaredAt: ledger && placeOfProblem(each, ledger, view)?.toString() }));
+  const raises = liveRaisesFor(problems, view).map(({ limit, ...raise }) => {
     const bounds = limit.bounds.map((each) => ({
       ...each,
-      declared: ledger && declarationOf(limit, each.quota, ledger, scene),
+      declared: ledger && declarationOf(limit, each.quota, ledger, view),
     }));
     return { ...raise, limit: { ...limit, bounds: bounds as [Bound, ...Bound[]] } };
   });
-  const quotas = [...scene.all<Quota>(QUOTAS), ...pool?.quotas ?? []];
+  const quotas = [...view.all<Quota>(QUOTAS), ...pool?.quotas ?? []];
   const isDeclared = ledger?.tree.namespaces.has(name) ?? true;
   return {
     ok: !problems.some(isRefusal),
     namespace: name,
     now,
     problems,
-    occupancy: occupancyOf(scene),
+    occupancy: occupancyOf(view),
     raises,
-    tenants: new Map(scene.observed.quotas.map((each) => [each.name, scene.tenantOf(each.name)])),
+    tenants: new Map(view.observed.quotas.map((each) => [each.name, view.tenantOf(each.name)])),
     plan: editable && planRaise([[name, raises]], withLiveUsage(editable, quotas)),
     notes: [
       ...isDeclared ? [] : [`the declarations do not have the namespace ${name}`],
       ...raises.flatMap(notApplied),
-      ...notesOn(scene, problems),
+      ...notesOn(view, problems),
     ],
-    unseen: [...scene.live.unseen, ...unseenClasses(scene), ...pool?.unseen ?? []],
+    unseen: [...view.live.unseen, ...unseenClasses(view), ...pool?.unseen ?? []],
   };
 }
 

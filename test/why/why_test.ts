@@ -3,8 +3,8 @@ import assert from "node:assert/strict";
 import { styleFor } from "../../src/reports/style.ts";
 import { whyJson } from "../../src/reports/why/json.ts";
 import { whyText } from "../../src/reports/why/text.ts";
-import { parseComplaint } from "../../src/why/complaint.ts";
-import { Scene } from "../../src/why/scene.ts";
+import { parseAdmissionError } from "../../src/why/admission_error.ts";
+import { NamespaceView } from "../../src/why/namespace_view.ts";
 import { judgeWhy, problemsIn } from "../../src/why/why.ts";
 import { limitRange, quota, workload } from "./objects.ts";
 
@@ -45,8 +45,8 @@ function why(given, events = [], pool = { unseen: [] }) {
     ...each,
     metadata: { ...each.metadata, namespace: "shop", uid: each.metadata.name },
   }));
-  const scene = new Scene({ name: "shop", objects, events, listed: ["pods"], unseen: [], now: NOW });
-  return judgeWhy(scene, problemsIn(scene), pool);
+  const view = new NamespaceView({ name: "shop", objects, events, listed: ["pods"], unseen: [], now: NOW });
+  return judgeWhy(view, problemsIn(view), pool);
 }
 
 const [DB, SET, JOB, OPERATOR] = [["StatefulSet", "db"], ["ReplicaSet", "web"], ["Job", "job"], ["Postgres", "pg"]];
@@ -150,7 +150,7 @@ Deno.test("why does not call a pool drained whose Tenant reports room", () => {
 });
 
 Deno.test("a webhook that speaks of quota is not taken for a quota", () => {
-  assert.equal(parseComplaint(`admission webhook "a.example.com" denied the request: ${exceeded(1)}`), undefined);
+  assert.equal(parseAdmissionError(`admission webhook "a.example.com" denied the request: ${exceeded(1)}`), undefined);
 });
 
 Deno.test("no text of an Event reaches the terminal as a control character", () => {

@@ -6,7 +6,7 @@ import { defined } from "../../text/value.ts";
 import type { DryRun } from "../dry_run.ts";
 import { parseName } from "../node_names.ts";
 import { withNewTenant } from "../tenant_files.ts";
-import { childrenOf, isInScope, type Outcome, requireTarget, targetsNamed } from "./target.ts";
+import { childrenOf, type EditResult, isInScope, requireTarget, targetsNamed } from "./target.ts";
 
 /** What a new member starts with, since a Check may refuse one that has nothing. */
 export interface NewMember {
@@ -16,7 +16,7 @@ export interface NewMember {
   readonly labels?: Labels;
 }
 
-export function add(from: DryRun, text: string, { to, profile, owners, labels }: NewMember): Outcome {
+export function add(from: DryRun, text: string, { to, profile, owners, labels }: NewMember): EditResult {
   const { kind, name } = parseName(text);
   requireValidName(name);
   if (kind === undefined) throw new Failure(`say what to add: ns/${name} or tenant/${name}`);

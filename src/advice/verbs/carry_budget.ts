@@ -9,7 +9,7 @@ import { listOf } from "../../text/wording.ts";
 import { type DryRun, whyNotEditable } from "../dry_run.ts";
 import { amountAsWritten, type AmountEdit } from "../edit.ts";
 import { clustersOf, divisionBehind, overriddenIn } from "../fleet_layout.ts";
-import type { Outcome, Target } from "./target.ts";
+import type { EditResult, Target } from "./target.ts";
 
 /** What one tenant gives up or gains of one key, in one cluster. */
 interface Shift {
@@ -29,7 +29,7 @@ export function carryBudget(
   { nodes, label }: Target,
   left: readonly string[],
   entered: readonly string[],
-): Outcome {
+): EditResult {
   const [old] = nodes;
   if (old === undefined || !before.whole.isComplete || !moved.whole.isComplete) {
     throw new Failure(

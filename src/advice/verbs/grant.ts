@@ -10,7 +10,7 @@ import { amountAsWritten } from "../edit.ts";
 import { clustersOf, divisionBehind, editIn, overriddenIn, ownPlaceIn } from "../fleet_layout.ts";
 import type { TextEdit } from "../text_edits.ts";
 import { amountsOf, type Assignment } from "./assignments.ts";
-import { type Outcome, requireFleetTenant, requireTarget } from "./target.ts";
+import { type EditResult, requireFleetTenant, requireTarget } from "./target.ts";
 
 export interface GrantTerms {
   readonly until: string;
@@ -23,14 +23,14 @@ interface GrantList {
   readonly grants: readonly Grant[];
   /** The list, or if other clusters share it, the edit that gives this cluster a list of its own. */
   readonly home: Place | ((grants: Mapping[]) => TextEdit);
-  readonly subject: Omit<NonNullable<Outcome["only"]>, "field" | "key">;
+  readonly subject: Omit<NonNullable<EditResult["only"]>, "field" | "key">;
   readonly notes: readonly string[];
 }
 
 const setsGrants = ({ grants }: Partial<Member>): boolean => grants !== undefined;
 
 /** A grant is known by its date and reason: giving it again changes its amounts, and never doubles them. */
-export function grant(from: DryRun, name: string, amounts: readonly Assignment[], terms: GrantTerms): Outcome {
+export function grant(from: DryRun, name: string, amounts: readonly Assignment[], terms: GrantTerms): EditResult {
   const { kind, declared, label } = requireTarget(from, name);
   const { head, cluster } = from;
   const subject = { kind, name: declared.name, cluster };
@@ -46,7 +46,12 @@ export function grant(from: DryRun, name: string, amounts: readonly Assignment[]
 }
 
 /** Adds to `fleet.grants`. */
-export function grantToFleet(from: DryRun, name: string, amounts: readonly Assignment[], terms: GrantTerms): Outcome {
+export function grantToFleet(
+  from: DryRun,
+  name: string,
+  amounts: readonly Assignment[],
+  terms: GrantTerms,
+): EditResult {
   const tenant = requireFleetTenant(from, name);
   const list: GrantList = {
     label: `the fleet budget of ${tenant.name}`,
@@ -71,7 +76,12 @@ function listIn({ head }: DryRun, cluster: string, member: Member): Pick<GrantLi
   return { grants, home, notes: grants.length === 0 ? [] : [note] };
 }
 
-function addTo(from: DryRun, list: GrantList, amounts: readonly Assignment[], { until, reason }: GrantTerms): Outcome {
+function addTo(
+  from: DryRun,
+  list: GrantList,
+  amounts: readonly Assignment[],
+  { until, reason }: GrantTerms,
+): EditResult {
   const { label, grants, home, subject, notes } = list;
   const time = parseTime(until, "end");
   if (time === undefined) {

@@ -5,9 +5,9 @@ import { subtreeOf } from "../../model/tree.ts";
 import type { DryRun } from "../dry_run.ts";
 import { itemAt, type TextEdit } from "../text_edits.ts";
 import { carryBudget } from "./carry_budget.ts";
-import { lineageOf, type Outcome, requireTarget, requireWholeTarget, type Target } from "./target.ts";
+import { type EditResult, lineageOf, requireTarget, requireWholeTarget, type Target } from "./target.ts";
 
-export function move(from: DryRun, name: string, to: string, withBudget: boolean): Outcome {
+export function move(from: DryRun, name: string, to: string, withBudget: boolean): EditResult {
   const target = requireWholeTarget(from, name);
   const { kind, declared, tenant, label } = target;
   const { tenant: parent } = requireTarget(from, to, "tenant");

@@ -2,10 +2,10 @@ import { Failure } from "../../failure.ts";
 import { listOf } from "../../text/wording.ts";
 import type { DryRun } from "../dry_run.ts";
 import { withoutTenant } from "../tenant_files.ts";
-import { childrenOf, lineageOf, type Outcome, requireWholeTarget, targetsNamed } from "./target.ts";
+import { childrenOf, type EditResult, lineageOf, requireWholeTarget, targetsNamed } from "./target.ts";
 
 /** `withNamespaces` lets a tenant go that still has some. One that has child tenants never goes. */
-export function remove(from: DryRun, name: string, withNamespaces: boolean): Outcome {
+export function remove(from: DryRun, name: string, withNamespaces: boolean): EditResult {
   const { kind, declared, tenant, label } = requireWholeTarget(from, name);
   if (kind === "namespace") {
     // A waiver of limit-removed is what allows the removal, so it stays. So do those that another cluster needs.

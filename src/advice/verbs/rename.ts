@@ -4,9 +4,9 @@ import type { DryRun } from "../dry_run.ts";
 import { parseName } from "../node_names.ts";
 import { withRenamedFile } from "../tenant_files.ts";
 import { requireValidName } from "./add.ts";
-import { childrenOf, type Outcome, requireWholeTarget } from "./target.ts";
+import { childrenOf, type EditResult, requireWholeTarget } from "./target.ts";
 
-export function rename(from: DryRun, old: string, text: string): Outcome {
+export function rename(from: DryRun, old: string, text: string): EditResult {
   const { kind, name } = parseName(text);
   if (parseName(old).kind === "namespace" || kind === "namespace") {
     throw new Failure("Kubernetes cannot rename a namespace: add the new one, and remove the old one once it is empty");

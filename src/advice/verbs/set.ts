@@ -4,10 +4,10 @@ import type { DryRun } from "../dry_run.ts";
 import { amountAsWritten, type Field } from "../edit.ts";
 import { divisionBehind, editIn, overriddenIn } from "../fleet_layout.ts";
 import { amountsOf, type Assignment } from "./assignments.ts";
-import { type Outcome, requireFleetTenant, requireTarget, type Target } from "./target.ts";
+import { type EditResult, requireFleetTenant, requireTarget, type Target } from "./target.ts";
 
 /** Sets the numbers that are written in the file. Grants come on top of them. */
-export function set(from: DryRun, name: string, assignments: readonly Assignment[], field: Field): Outcome {
+export function set(from: DryRun, name: string, assignments: readonly Assignment[], field: Field): EditResult {
   const target = requireTarget(from, name);
   const { kind, declared } = target;
   const { head, cluster } = from;
@@ -50,7 +50,7 @@ function isChange(from: DryRun, target: Target, field: Field, assignment: Assign
 }
 
 /** Sets the numbers of `fleet.budget`. */
-export function setFleetBudget(from: DryRun, name: string, assignments: readonly Assignment[]): Outcome {
+export function setFleetBudget(from: DryRun, name: string, assignments: readonly Assignment[]): EditResult {
   const tenant = requireFleetTenant(from, name);
   const notes: string[] = [];
   const changed = assignments.filter(({ key, value, written }) => {

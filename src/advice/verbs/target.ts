@@ -19,7 +19,7 @@ export interface Target {
   readonly label: string;
 }
 
-export interface Outcome {
+export interface EditResult {
   /** It has no edited files if everything was as asked already. */
   readonly result: DryRun;
   /** What the user should know, and the plan does not show. */

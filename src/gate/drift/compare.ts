@@ -4,7 +4,7 @@ import { POOL_SUFFIX } from "../../model/names.ts";
 import { byText } from "../../model/order.ts";
 import type { Tree } from "../../model/tree.ts";
 import type { ObservedLimitRange, ObservedNamespace, ObservedQuota, Usage } from "../../model/usage.ts";
-import type { Coverage, Gap } from "./coverage.ts";
+import type { Coverage, CoverageGap } from "./coverage.ts";
 import { isLabelledAsRendered, type ObjectId, type RenderedObject } from "./rendered_objects.ts";
 import { type Difference, limitRangeDifferences, quotaDifferences } from "./values.ts";
 
@@ -20,7 +20,7 @@ export interface DriftedObject extends ObjectId {
 }
 
 export interface SkippedObject extends ObjectId {
-  readonly gap: Gap;
+  readonly gap: CoverageGap;
 }
 
 interface Drift {

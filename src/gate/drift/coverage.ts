@@ -3,7 +3,7 @@ import type { ObservedNamespace, Stamp, Usage } from "../../model/usage.ts";
 import type { ObjectId } from "./rendered_objects.ts";
 
 /** Why a rendered object could not be compared. */
-export type Gap = "kind-unlisted" | "namespace-unlisted" | "one-namespace" | "no-spec" | "terminating";
+export type CoverageGap = "kind-unlisted" | "namespace-unlisted" | "one-namespace" | "no-spec" | "terminating";
 
 /**
  * `allot snapshot` records what it listed in full. kubectl's output does not, so that has to be judged from what it
@@ -38,7 +38,7 @@ export class Coverage {
   }
 
   /** For an object that the snapshot lacks, why it may exist all the same. Undefined if it is missing. */
-  gapAt({ kind, namespace }: ObjectId): Gap | undefined {
+  gapAt({ kind, namespace }: ObjectId): CoverageGap | undefined {
     const isSeen = this.usage.namespaces.has(namespace);
     if (!isSeen && this.hasAllNamespaces) return undefined;
     if (kind === "Namespace") return "namespace-unlisted";

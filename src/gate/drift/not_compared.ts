@@ -3,11 +3,11 @@ import type { Settings } from "../../input/settings.ts";
 import { asMapping, type Mapping } from "../../text/value.ts";
 import { countOf, listOf } from "../../text/wording.ts";
 import type { SkippedObject } from "./compare.ts";
-import type { Coverage, Gap } from "./coverage.ts";
+import type { Coverage, CoverageGap } from "./coverage.ts";
 import { isLabelledAsRendered, objectOf } from "./rendered_objects.ts";
 
 export interface NotCompared {
-  readonly reason: Gap | "kind-unsupported" | "unlabelled" | "no-snapshot";
+  readonly reason: CoverageGap | "kind-unsupported" | "unlabelled" | "no-snapshot";
   /** The kind of object. */
   readonly kind: string;
   /** Where rendered objects were passed over. Absent if it concerns the whole cluster. */
@@ -15,7 +15,7 @@ export interface NotCompared {
   readonly message: string;
 }
 
-const REASONS: Readonly<Record<Gap, string>> = {
+const REASONS: Readonly<Record<CoverageGap, string>> = {
   "kind-unlisted": "the snapshot lists no object of this kind",
   "namespace-unlisted": "the snapshot does not list every namespace",
   "one-namespace": "the snapshot has objects of one namespace only, as if kubectl ran without -A",

@@ -3,7 +3,7 @@ import { amountsOf, type ResourceAmounts } from "../model/charge.ts";
 import { canonicalKey } from "../model/key.ts";
 import { parseQuotaError } from "../watcher/pools/refusal_signals.ts";
 
-export type Complaint =
+export type AdmissionError =
   | { readonly type: "exceeded"; readonly quota: string; readonly requested: ResourceAmounts }
   | { readonly type: "unset"; readonly quota: string; readonly keys: readonly string[]; readonly containers: string[] }
   | { readonly type: "uncounted"; readonly quota: string }
@@ -33,7 +33,7 @@ const BOUNDS: Readonly<Record<string, RegExp>> = {
 };
 
 /** Returns undefined for anything else. That includes a webhook or a policy that uses the same words. */
-export function parseComplaint(message: string): Complaint | undefined {
+export function parseAdmissionError(message: string): AdmissionError | undefined {
   if (/admission webhook "|ValidatingAdmissionPolicy '/.test(message)) return undefined;
   if (/insufficient quota to (consume|match)/.test(message)) return { type: "uncovered" };
   const { quota, requested = {} } = parseQuotaError(message) ?? {};

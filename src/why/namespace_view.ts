@@ -11,7 +11,7 @@ import { isOf } from "../usage/workloads/controllers.ts";
 import { isPoolQuota, TENANT_LABEL } from "../watcher/pools/marks.ts";
 import type { LiveNamespace } from "./read_namespace.ts";
 
-export class Scene {
+export class NamespaceView {
   readonly observed: ObservedNamespace;
   readonly classes: Classes | undefined;
   readonly running: Running;
