@@ -20,6 +20,8 @@ export interface Peak {
   readonly time: number;
   /** How many hours are whole. If there are few, the true peak may have been much higher. */
   readonly wholeHours: number;
+  /** How much time those hours stand for: see `coveredHoursOf`. */
+  readonly coveredHours: number;
 }
 
 /** Yields every node at or under `top`, or of the whole tree, with members before their tenant. */
@@ -66,7 +68,23 @@ export function peakIn({ amounts, isWhole }: Timeline, key: string, start: numbe
     wholeHours += isWhole[hour]!;
   }
   const amount = (amounts[highest] ?? 0n) * stepOf(key);
-  return amount === 0n && wholeHours === 0 ? undefined : { amount, time: start + highest * HOUR, wholeHours };
+  if (amount === 0n && wholeHours === 0) return undefined;
+  const coveredHours = wholeHours === amounts.length ? wholeHours : coveredHoursOf(isWhole);
+  return { amount, time: start + highest * HOUR, wholeHours, coveredHours };
+}
+
+/**
+ * A whole hour stands for the time until the next one, but for no more than is usual in this timeline, and at most a
+ * day. So seven daily snapshots cover a week, and an outage in an hourly history covers nothing.
+ */
+function coveredHoursOf(isWhole: Uint8Array): number {
+  const distances: number[] = [];
+  for (let hour = isWhole.indexOf(1), next; (next = isWhole.indexOf(1, hour + 1)) >= 0; hour = next) {
+    distances.push(next - hour);
+  }
+  if (distances.length === 0) return Number(isWhole.includes(1));
+  const usual = Math.min(24, Uint32Array.from(distances).sort()[distances.length >> 1]!);
+  return distances.reduce((sum, distance) => sum + Math.min(distance, usual), usual);
 }
 
 function unused({ hours }: History): Timeline {
