@@ -141,7 +141,7 @@ export class Needs {
 
   #shortFor(needsOf: typeof needsToSurge, room: ByLimit, from: OldPods | undefined): ShortLimit[] {
     const { kind, strategy, replicas, pod } = this.demand;
-    if (strategy === undefined || replicas === 0) return [];
+    if (strategy === undefined) return [];
     const rooms = this.#roomsOfPods(room, replicas);
     const needed = needsOf({ kind, strategy, replicas, pod, from }, rooms);
     return this.#short(needed.map((amount, i) => amount === 0n ? 0n : amount + room[i]! - rooms[i]!.amount), room);

@@ -50,6 +50,12 @@ Deno.test("a rollout is not slow if the pods that may stop leave room for all th
   assert.deepEqual([verdictAt(3), verdictAt("2999m")], ["fits", "slow"]);
 });
 
+Deno.test("a Deployment with no replicas still needs a second ReplicaSet to roll out", () => {
+  const verdictAt = (most) =>
+    fitIn([quota({ "count/replicasets.apps": most })], [deployment("web", 0, 1)]).first.verdict;
+  assert.deepEqual([verdictAt(1), verdictAt(2)], ["stuck", "fits"]);
+});
+
 Deno.test("a pod's own amounts must cover its containers' defaults", () => {
   const cluster = [limitRange({ type: "Container", default: { cpu: 2 }, defaultRequest: { cpu: 1 } })];
   const keyOf = (resources) =>
