@@ -83,7 +83,8 @@ async function rollOut(site: Site, object) {
   const claims = await site.list("PersistentVolumeClaim", object.metadata.name);
   if (object.kind === "CronJob") await endRun(site, object);
   const isHeld = site.isHolding = object.kind !== "StatefulSet" && (await leftoversOf(site, object)).length > 0;
-  const atFirst = await run(site, object);
+  const quotas = await site.list("ResourceQuota");
+  const atFirst = await run(site, object) ?? (isHeld ? await overshootSince(site, quotas) : undefined);
   site.isHolding = false;
   const refusal = isHeld ? await settle(site, object) : atFirst;
   if (refusal !== undefined) {
@@ -92,6 +93,16 @@ async function rollOut(site: Site, object) {
   }
   for (const set of await leftoversOf(site, object, "ReplicaSet")) await site.remove(set);
   return { verdict: atFirst?.includes("exceeded quota") ? "slow" : "fits", refusal: atFirst };
+}
+
+/** The recount after a pod stops can overtake an admission. Kubernetes then lets in a pod that it should refuse. */
+async function overshootSince(site: Site, before): Promise<string | undefined> {
+  const over = (await site.recount()).find(({ status: { hard, used } }, i) =>
+    Object.keys(used).some((key) =>
+      amountOf(used[key]) > amountOf(hard[key]) && amountOf(used[key]) > amountOf(before[i].status.used[key])
+    )
+  );
+  return over && `exceeded quota: ${over.metadata.name}, with no refusal`;
 }
 
 /** A CronJob's next run takes the place of the last. */

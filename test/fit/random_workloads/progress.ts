@@ -18,7 +18,9 @@ export async function progressOf(site: Site, object) {
     site.list("PersistentVolumeClaim"),
     object.kind === "Deployment" ? site.list("ReplicaSet", name) : [],
   ]);
-  const hasClaim = ({ metadata }) => claims.some((claim) => claim.metadata.name === metadata.name);
+  // A StatefulSet's new pod has the name of the old one, and so has its ephemeral claim.
+  const idOf = ({ metadata }) => `${metadata.name} ${metadata.ownerReferences?.[0].uid}`;
+  const hasClaim = (wanted) => claims.some((claim) => idOf(claim) === idOf(wanted));
   const { isDone, next = [], isStale = false } = (READERS[object.kind] ?? counted)({ live, pods, sets, hasClaim });
   const isOrphan = ({ metadata }) =>
     metadata.name.startsWith(name) &&
