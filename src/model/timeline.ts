@@ -1,10 +1,11 @@
 /** Adds a history up over a tree. A tenant's peak is the peak of its namespaces' sum, not the sum of their peaks. */
 import type { Account } from "./account.ts";
+import { type DailyPeaks, dailyPeaksIn } from "./daily_peaks.ts";
 import { GAP, type History, HOUR, type Series, stepOf } from "./history.ts";
 import { resourceOf, scopeOf } from "./key.ts";
 import { POOL_SUFFIX } from "./names.ts";
 import { scopeFor } from "./scope.ts";
-import { type NamespaceNode, type Node, quotaNamesFor, subtreeOf } from "./tree.ts";
+import { type NamespaceNode, type Node, quotaNamesFor, subtreeOf, type Tree } from "./tree.ts";
 
 /** One node's usage of one resource. Both arrays have an entry for each hour of the history. */
 export interface Timeline {
@@ -43,21 +44,46 @@ export function timelineOf(account: Account, history: History, node: Node): Time
   return timelinesOf(account, history, node).find(([each]) => each === node)![1];
 }
 
-const peaks = new WeakMap<History, WeakMap<object, Map<string, readonly (Peak | undefined)[]>>>();
-
 /** Undefined if the history has nothing about the node. The first call for a key computes the peak of every node. */
 export function peakOf(account: Account, history: History, node: Node): Peak | undefined {
-  const byKey = peaks.getOrInsertComputed(history, () => new WeakMap()).getOrInsertComputed(
-    account.tree,
-    () => new Map(),
+  return digestsOf(account, history)[node.index]!.peak;
+}
+
+export function dailyPeaksOf(account: Account, history: History, node: Node): DailyPeaks {
+  return digestsOf(account, history)[node.index]!.daily;
+}
+
+/** What is kept of a timeline. */
+interface TimelineDigest {
+  readonly peak: Peak | undefined;
+  readonly daily: DailyPeaks;
+}
+
+interface DigestCache {
+  readonly byTree: WeakMap<Tree, Map<string, readonly TimelineDigest[]>>;
+  /** By all that the sums depend on. That includes no amount, so a base, its head and any trial of a budget share them. */
+  readonly byShape: Map<string, readonly TimelineDigest[]>;
+}
+
+const caches = new WeakMap<History, DigestCache>();
+
+/** By `Node.index`. */
+function digestsOf(account: Account, history: History): readonly TimelineDigest[] {
+  const { tree, key } = account;
+  const { byTree, byShape } = caches.getOrInsertComputed(
+    history,
+    () => ({ byTree: new WeakMap(), byShape: new Map() }),
   );
-  return byKey.getOrInsertComputed(account.key, () => {
-    const column = new Array<Peak | undefined>(account.tree.nodes.length);
-    for (const [each, timeline] of timelinesOf(account, history)) {
-      column[each.index] = peakIn(timeline, account.key, history.start);
-    }
-    return column;
-  })[node.index];
+  return byTree.getOrInsertComputed(tree, () => new Map()).getOrInsertComputed(key, () => {
+    const sourcesOf = (node: Node): string =>
+      node.kind === "tenant" ? "" : `${node.name} ${seriesIndexesOf(account, history, node)}`;
+    const shape = [key, ...tree.nodes.map((node) => `${node.parent?.index} ${sourcesOf(node)}`)].join("\n");
+    return byShape.getOrInsertComputed(shape, () =>
+      timelinesOf(account, history).map(([, timeline]) => ({
+        peak: peakIn(timeline, key, history.start),
+        daily: dailyPeaksIn(timeline.amounts, timeline.isWhole),
+      })).toArray().reverse());
+  });
 }
 
 /** `start` is the time of the timeline's first hour. */
@@ -100,11 +126,11 @@ function add({ amounts, isWhole }: Timeline, member: Timeline): void {
 
 /** All quotas with the same scope count the same objects, so usage is their maximum. */
 function ownTimeline(account: Account, history: History, node: NamespaceNode): Timeline {
-  const all = history.namespaces.get(node.name);
-  const { usage } = account;
-  if (all === undefined && usage?.listsNamespaces && !usage.namespaces.has(node.name)) return unused(history);
+  const indexes = seriesIndexesOf(account, history, node);
+  if (indexes === undefined) return unused(history);
   const [amounts, isWhole] = [new BigInt64Array(history.hours), new Uint8Array(history.hours)];
-  for (const { peaks } of (all ?? []).filter((series) => isOfKey(series, account, node))) {
+  for (const index of indexes) {
+    const { peaks } = history.namespaces.get(node.name)![index]!;
     for (let hour = 0; hour < peaks.length; hour++) {
       const amount = peaks[hour]!;
       if (amount !== GAP) isWhole[hour] = 1;
@@ -112,6 +138,14 @@ function ownTimeline(account: Account, history: History, node: NamespaceNode): T
     }
   }
   return { amounts, isWhole };
+}
+
+/** Which of the namespace's series are about the account's key. Undefined if it is known not to exist. */
+function seriesIndexesOf(account: Account, history: History, node: NamespaceNode): number[] | undefined {
+  const all = history.namespaces.get(node.name);
+  const { usage } = account;
+  if (all === undefined) return usage?.listsNamespaces && !usage.namespaces.has(node.name) ? undefined : [];
+  return all.map((series, i) => isOfKey(series, account, node) ? i : -1).filter((i) => i >= 0);
 }
 
 /**
