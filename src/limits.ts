@@ -19,6 +19,12 @@ export const LIMITS = {
   /** The total for all the snapshots of a run. */
   snapshotBytes: 256 * MIB,
   snapshotEntries: 20_000_000,
+  /** One file. */
+  historyBytes: 1024 * MIB,
+  historyDays: 1_100,
+  /** The totals for all the histories of a run. A value is one hour of one series, and takes eight bytes. */
+  historySeries: 1_000_000,
+  historyValues: 150_000_000,
   keys: 1_000,
   /** The resources in one mapping of defaults, ratios or a qualifier. */
   resources: 100,

@@ -11,6 +11,8 @@ import { unchangedBetween } from "./input/git/base.ts";
 import type { Repository } from "./input/repository.ts";
 import { loadRevisions, notesOnMove, type Revisions } from "./input/revisions.ts";
 import { loadUsage } from "./input/snapshots.ts";
+import type { UsageLookup } from "./input/trusted_copy.ts";
+import type { History } from "./model/history.ts";
 import type { Workspace } from "./input/workspace.ts";
 import { type ExistingOutput, readOutput } from "./output/existing_output.ts";
 import { readRemovedClusters } from "./output/fleet_output.ts";
@@ -20,6 +22,8 @@ export interface LoadOptions {
   readonly snapshot?: readonly string[] | false;
   /** A branch of origin that `allot snapshot --branch` writes. If it has DIR's snapshot, that replaces `snapshot`. */
   readonly snapshotBranch?: string;
+  /** Files of `allot history`, or folders of snapshots. false means none. By default, those that allot.yaml names. */
+  readonly history?: readonly string[] | false;
   /** A Git ref. false means none. By default, the one that allot.yaml names. */
   readonly base?: string | false;
   /** Narrows a fleet to this cluster. */
@@ -33,7 +37,7 @@ export interface LoadOptions {
 }
 
 /**
- * Reads the declarations, their base, the snapshots and the clock, for a fleet or for one cluster. Throws a Failure if
+ * Reads the declarations, their base, usage and the clock, for a fleet or for one cluster. Throws a Failure if
  * one cannot be read.
  */
 export async function loadAll(workspace: Workspace, options: LoadOptions = {}): Promise<Inputs> {
@@ -45,20 +49,32 @@ export async function loadAll(workspace: Workspace, options: LoadOptions = {}): 
   // For a merged change, the base is merely the commit that was published last. Its copy of the snapshot is older than
   // the head's and no more trustworthy, so the head's copy is used.
   const trusted = isMerged ? { ...revisions, base: undefined } : revisions;
+  const histories = await historiesOf({ ...trusted, workspace, notes: shared.notes }, { ...options, now });
   if (clusters === undefined) {
     const { usage, notes } = await loadUsage(workspace, trusted, options.snapshot, options.snapshotBranch);
-    return { ...shared, usage, notes: [...shared.notes, ...notes], ...review && await loadOutputs(revisions) };
+    const outputs = review && await loadOutputs(revisions);
+    return { ...shared, usage, history: histories?.get(""), notes: [...shared.notes, ...notes], ...outputs };
   }
   const { usage, findings, notes } = await loadFleetUsage(workspace, trusted, options);
   const read = await Promise.all([...clusters.keys()].map(async (name) => {
     const outputs = review && (cluster ?? name) === name && await loadOutputs(clusterRevisions(revisions, name));
-    return [name, { usage: usage.get(name), ...outputs }] as const;
+    return [name, { usage: usage.get(name), history: histories?.get(name), ...outputs }] as const;
   }));
   const leftovers = review && cluster === undefined
     ? { head: await leftoversOf(revisions.head), base: await leftoversOf(revisions.base?.repository) }
     : undefined;
   const fleet = { clusters: new Map(read), only: cluster, leftovers };
   return { ...shared, conflicts: [...shared.conflicts, ...findings], notes: [...shared.notes, ...notes], fleet };
+}
+
+/** Most runs have no history, and do not load the code that reads one. */
+async function historiesOf(
+  lookup: UsageLookup,
+  { history = [], cluster, now }: LoadOptions & { readonly now: number },
+): Promise<ReadonlyMap<string, History> | undefined> {
+  const isInSettings = [lookup.head, lookup.base?.repository].some((each) => each?.settings.histories.length);
+  if (history === false || (history.length === 0 && !isInSettings)) return undefined;
+  return await (await import("./input/histories.ts")).loadHistories(lookup, history, cluster, now);
 }
 
 /** Like `loadAll`, for a caller that works on one cluster. In a fleet of several, `cluster` must name it. */

@@ -29,6 +29,8 @@ export type { CheckJson as Verdict, DiffJson as Diff, FindingJson as Finding, Fi
 export interface Options {
   /** Snapshot files, relative to the working directory. false means no snapshot. */
   readonly snapshot?: readonly string[] | false;
+  /** Files of `allot history`, or folders of snapshots, relative to the working directory. false means no history. */
+  readonly history?: readonly string[] | false;
   /** Fail only for what is new or worse since this commit. false means no base. */
   readonly base?: string | false;
   /** In a fleet, only this cluster. `render` needs it. */
@@ -106,11 +108,11 @@ function renderedOf(verdict: AnyVerdict, manifests: Manifests | undefined, shard
 }
 
 /** Compares what the declarations render with what the snapshot shows, as `allot diff` does. */
-export async function diff(dir: string, options: Omit<Options, "base"> = {}): Promise<DiffJson> {
-  return plain(diffJson(diffAll(await inputsOf(dir, { ...options, base: false }))));
+export async function diff(dir: string, options: Omit<Options, "base" | "history"> = {}): Promise<DiffJson> {
+  return plain(diffJson(diffAll(await inputsOf(dir, { ...options, base: false, history: false }))));
 }
 
-export interface FitOptions extends Omit<Options, "base"> {
+export interface FitOptions extends Omit<Options, "base" | "history"> {
   /** The declarations: a folder or a Git URL. Without it, `snapshot` alone serves. */
   readonly dir?: string;
   /** The namespace of the manifests that name none. */
@@ -130,8 +132,8 @@ export async function fit(sources: readonly (string | ManifestText)[], options: 
 }
 
 function inputsOf(dir: string, options: Options, review?: Review): Promise<Inputs> {
-  const { snapshot, base, ref, root, now, cluster } = options;
-  return loadFrom({ dir, ref, root, snapshot, base, cluster, now: now?.getTime(), review });
+  const { snapshot, history, base, ref, root, now, cluster } = options;
+  return loadFrom({ dir, ref, root, snapshot, history, base, cluster, now: now?.getTime(), review });
 }
 
 function outcomeOf({ ok, findings }: AnyVerdict): Outcome {

@@ -14,7 +14,7 @@ import { flagsInClone } from "../reports/edit_command.ts";
 import { markdownReport } from "../reports/markdown.ts";
 import { checkText, planText } from "../reports/text.ts";
 import { withForgeOptions } from "./forge_options.ts";
-import { examples, type ReadFlags, verdictOption, withUsageOptions } from "./options.ts";
+import { examples, type ReadFlags, verdictOption, withHistoryOptions, withUsageOptions } from "./options.ts";
 import { EXIT, stderr, stdout } from "./terminal.ts";
 
 interface CiFlags extends JobFlags, Omit<ReadFlags, "base" | "ref" | "root"> {
@@ -26,7 +26,7 @@ export function addCi(program: Command): void {
   const command = program.command("ci")
     .description("judge a pull request, and report to its forge with one comment and one commit status")
     .argument("[DIR]", "the cluster's folder, in a clone of the repository", ".");
-  withUsageOptions(command).addOption(verdictOption());
+  withHistoryOptions(withUsageOptions(command)).addOption(verdictOption());
   withForgeOptions(command)
     .option("--pull <N>", "the number of the pull request", parsePull)
     .optionsGroup("Options:")

@@ -29,7 +29,7 @@ export function addDiff(program: Command): void {
     )
     .action(async (dir: string, flags: DiffFlags) => {
       using workspace = await openWorkspace({ ...flags, dir });
-      const result = diffAll(await loadAll(workspace, { ...flags, base: false }));
+      const result = diffAll(await loadAll(workspace, { ...flags, base: false, history: false }));
       const view = {
         style: stdout.style,
         all: flags.all === true,

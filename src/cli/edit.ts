@@ -8,7 +8,7 @@ import { rename } from "../advice/verbs/rename.ts";
 import { set, setFleetBudget } from "../advice/verbs/set.ts";
 import type { Labels } from "../model/selector.ts";
 import { type EditFlags, runEdit } from "./edit_run.ts";
-import { examples, repeated, withBaseOptions, withUsageOptions } from "./options.ts";
+import { examples, repeated, withBaseOptions, withHistoryOptions, withUsageOptions } from "./options.ts";
 
 const NAME = "a tenant or a namespace; write tenant/NAME or ns/NAME if both have that name";
 
@@ -70,7 +70,7 @@ export function addEdit(program: Command): void {
       .option("--force", "write the edit even if the gate would refuse it")
       .option("--all", "list every finding and change, instead of collapsing repeated ones")
       .optionsGroup("Input:").option("--dir <DIR>", "the cluster's folder", ".");
-    withBaseOptions(withUsageOptions(command))
+    withBaseOptions(withHistoryOptions(withUsageOptions(command)))
       .option("--root <FOLDER>", "the top of the repository, if it has no .git");
   }
 }

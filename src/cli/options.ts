@@ -6,14 +6,16 @@ import type { WorkspaceOptions } from "../input/open_workspace.ts";
 
 /** The flags of every command that reads declarations. */
 export interface ReadFlags
-  extends Pick<LoadOptions, "snapshot" | "snapshotBranch" | "base" | "now" | "cluster">, Omit<WorkspaceOptions, "dir"> {
+  extends
+    Pick<LoadOptions, "snapshot" | "snapshotBranch" | "history" | "base" | "now" | "cluster">,
+    Omit<WorkspaceOptions, "dir"> {
   readonly all?: boolean;
 }
 
 /** Adds DIR and `ReadFlags` to a command. */
 export function withDeclarationOptions(command: Command): Command {
   command.argument("[DIR]", "the cluster's folder, or a Git URL with an optional //folder", ".");
-  return withBaseOptions(withUsageOptions(command))
+  return withBaseOptions(withHistoryOptions(withUsageOptions(command)))
     .option("--ref <REF>", "read this commit instead of the files on disk")
     .option("--root <FOLDER>", "the top of the repository, if it has no .git")
     .optionsGroup("Options:")
@@ -36,6 +38,12 @@ export function withUsageOptions(command: Command): Command {
     .option("--no-snapshot", "ignore the snapshot in allot.yaml")
     .addOption(branch.conflicts("snapshot"))
     .option("--now <DATE>", "use this as the current time for grants, waivers and the age of snapshots", parseNow);
+}
+
+export function withHistoryOptions(command: Command): Command {
+  return command
+    .option("--history <FILE>", "past usage, from allot history or a folder of snapshots; may repeat", repeated)
+    .option("--no-history", "ignore the history in allot.yaml");
 }
 
 export function repeated(value: string, earlier: readonly string[] | boolean | undefined): string[] {
@@ -65,7 +73,7 @@ function parseVerdict(text: string, earlier: Review["verdicts"] | undefined): Re
   return new Map(earlier).set(check, state === "Ready" ? earlier?.get(check) ?? state : "Rejected");
 }
 
-function parseNow(text: string): number {
+export function parseNow(text: string): number {
   const time = parseTime(text, "start");
   if (time === undefined) throw new InvalidArgumentError("Write it like 2027-01-31 or 2027-01-31T18:00:00Z.");
   return time;

@@ -36,6 +36,7 @@ const COMMANDS: Readonly<Record<string, Readonly<Record<string, Loader>>>> = {
   },
   "Work with the cluster:": {
     snapshot: async () => (await import("./snapshot.ts")).addSnapshot,
+    history: async () => (await import("./history.ts")).addHistory,
     diff: async () => (await import("./diff.ts")).addDiff,
     install: async () => (await import("./install.ts")).addInstall,
     watch: async () => (await import("./watch.ts")).addWatch,

@@ -76,13 +76,15 @@ async function fingerprintOf(dir: string, flags: ReadFlags): Promise<string> {
   const { found, misnamed } = findDeclarationFiles(source, settings, []);
   const inputs = [...settingsFile ? [settingsFile] : [], ...found, ...misnamed, ...findTemplateFiles(source, [])];
   const named = [settings, ...settings.clusters?.values() ?? []].flatMap(({ snapshots = [] }) => snapshots);
-  // In a fleet, --snapshot may be CLUSTER=FILE.
-  const given = flags.snapshot && flags.snapshot.flatMap((entry) => [entry, entry.replace(/^[^=]+=/, "")]);
-  const snapshots = (given ?? named.map((file) => pathOnDisk(workspace, file))) || [];
-  return [...inputs.map(({ path }) => join(root, path)), ...snapshots.flatMap(withEntries)].map(statOf).join("\n");
+  // In a fleet, a flag may be CLUSTER=FILE.
+  const pathsOf = (given: ReadFlags["snapshot"], inSettings: readonly string[]): string[] =>
+    given === false ? [] : given?.flatMap((entry) => [entry, entry.replace(/^[^=]+=/, "")]) ??
+      inSettings.map((file) => pathOnDisk(workspace, file));
+  const usage = [...pathsOf(flags.snapshot, named), ...pathsOf(flags.history, settings.histories)];
+  return [...inputs.map(({ path }) => join(root, path)), ...usage.flatMap(withEntries)].map(statOf).join("\n");
 }
 
-/** A fleet's snapshots may be given as a folder. */
+/** A fleet's snapshots, and a history, may be given as a folder. */
 function withEntries(path: string): string[] {
   const isFolder = statSync(path, { throwIfNoEntry: false })?.isDirectory();
   return isFolder ? readdirSync(path).sort().map((name) => join(path, name)) : [path];

@@ -5,9 +5,10 @@ import { type Command, Option } from "commander";
 import { Failure } from "../failure.ts";
 import { duration, parseNamespace, withClusterOptions } from "./cluster_options.ts";
 import { examples, repeated } from "./options.ts";
-import { keysOf, progressOf, readCluster, save, type SnapshotFlags, warn } from "./snapshot_cluster.ts";
+import { save } from "./save.ts";
+import { keysOf, progressOf, readCluster, type SnapshotFlags } from "./snapshot_cluster.ts";
 import { snapshotFleet } from "./snapshot_fleet.ts";
-import { stdout } from "./terminal.ts";
+import { stdout, warn } from "./terminal.ts";
 
 export function addSnapshot(program: Command): void {
   withClusterOptions(program.command("snapshot").description("read usage and machines from the cluster"))

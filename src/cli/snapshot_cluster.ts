@@ -1,7 +1,5 @@
 /** The steps of `allot snapshot` that are the same for one cluster and for each cluster of a fleet. */
-// @ts-types="@types/write-file-atomic"
-import writeFileAtomic from "write-file-atomic";
-import { Failure, reasonOf } from "../failure.ts";
+import { Failure } from "../failure.ts";
 import { evaluate } from "../gate/evaluation.ts";
 import type { Repository } from "../input/repository.ts";
 import type { ClusterTarget } from "../kube/kubeconfig.ts";
@@ -9,7 +7,7 @@ import { canonicalKey, scopeOf, whyRefused } from "../model/key.ts";
 import type { ScopedResource } from "../model/charge.ts";
 import { scopedResourceOf } from "../usage/charges/usage_counter.ts";
 import { takeSnapshot } from "../usage/take_snapshot.ts";
-import { stderr } from "./terminal.ts";
+import { stderr, warn } from "./terminal.ts";
 
 export interface SnapshotFlags extends ClusterTarget {
   readonly out?: string;
@@ -81,18 +79,4 @@ export async function readCluster(
 
 export function progressOf({ quiet }: SnapshotFlags): (line: string) => void {
   return (line) => quiet ? undefined : stderr.write(`${line}\n`);
-}
-
-export function warn(line: string): void {
-  stderr.write(`warning: ${line}\n`);
-}
-
-export async function save(file: string, text: string): Promise<void> {
-  try {
-    // An atomic rename would replace a pipe or a device with a regular file.
-    const isSpecial = await Deno.stat(file).then(({ isFile }) => !isFile, () => false);
-    await (isSpecial ? Deno.writeTextFile(file, text) : writeFileAtomic(file, text));
-  } catch (error) {
-    throw new Failure(`cannot write ${file}: ${reasonOf(error).replace(/^E[A-Z]+: |, open '.*/g, "")}`);
-  }
 }

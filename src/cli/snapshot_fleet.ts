@@ -8,8 +8,9 @@ import type { Location } from "../input/files/location.ts";
 import { clusterOf, type Repository } from "../input/repository.ts";
 import { requireCluster } from "../load.ts";
 import { listOf } from "../text/wording.ts";
-import { keysOf, progressOf, readCluster, save, type SnapshotFlags, type Taken, warn } from "./snapshot_cluster.ts";
-import { stdout } from "./terminal.ts";
+import { save } from "./save.ts";
+import { keysOf, progressOf, readCluster, type SnapshotFlags, type Taken } from "./snapshot_cluster.ts";
+import { stdout, warn } from "./terminal.ts";
 
 const MAX_CONCURRENT_CLUSTERS = 16;
 

@@ -14,8 +14,8 @@ export class OutputStream {
    * Writes the whole text before it returns. Deno's `process.stdout` and `fs.writeFileSync` both fail when a parent
    * process hands down a non-blocking pipe and that pipe is full. A reader that has gone, such as `head`, is no error.
    */
-  write(text: string): void {
-    const bytes = new TextEncoder().encode(text);
+  write(text: string | Uint8Array): void {
+    const bytes = typeof text === "string" ? new TextEncoder().encode(text) : text;
     for (let done = 0; done < bytes.length;) {
       try {
         done += this.stream.writeSync(bytes.subarray(done));
@@ -33,3 +33,7 @@ export const stdout: OutputStream = new OutputStream(Deno.stdout);
 export const stderr: OutputStream = new OutputStream(Deno.stderr);
 
 export const EXIT = { passed: 0, refused: 1, couldNotRun: 2 } as const;
+
+export function warn(line: string): void {
+  stderr.write(`warning: ${line}\n`);
+}

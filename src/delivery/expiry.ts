@@ -29,7 +29,7 @@ export interface Expiry {
 export async function removeExpired(location: Location, parent: string, options: ExpiryOptions): Promise<Expiry> {
   using workspace = await openCommit(location, parent);
   // Against itself the commit inherits every finding, so one team's usage does not keep another's grant alive.
-  const verdict = judgeAll(withEveryCluster(await loadAll(workspace, { ...options, base: parent })));
+  const verdict = judgeAll(withEveryCluster(await loadAll(workspace, { ...options, base: parent, history: false })));
   if (!verdict.ok) throw new Failure(`the declarations have errors at ${shortId(parent)}; allot check shows them`);
   const advice = suggest(verdict, {
     kinds: ["expired"],

@@ -12,7 +12,8 @@ import { type Exceptions, trailersOf } from "./exceptions.ts";
 import { LOST_RACE } from "./races.ts";
 import { SourceHistory } from "./source_history.ts";
 
-export interface PublishOptions extends Pick<LoadOptions, "snapshot" | "snapshotBranch" | "base" | "now" | "cluster"> {
+export interface PublishOptions
+  extends Pick<LoadOptions, "snapshot" | "snapshotBranch" | "history" | "base" | "now" | "cluster"> {
   readonly branch: string;
   /** A folder of the branch; "" for its top. */
   readonly path: string;

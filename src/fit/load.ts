@@ -28,7 +28,7 @@ export async function loadCluster(options: ClusterOptions): Promise<ClusterFacts
     return snapshotAlone(snapshot && snapshot.length > 0 ? await readSnapshotFiles(snapshot) : undefined);
   }
   using workspace = await openWorkspace(options);
-  const whole = await loadAll(workspace, { ...options, base: false });
+  const whole = await loadAll(workspace, { ...options, base: false, history: false });
   const cluster = whole.fleet && onlyClusterOf(whole);
   const { head, usage } = cluster === undefined ? whole : clusterInputs(whole, cluster);
   if (!isChosen && head.declarations.tenants.size === 0) return snapshotAlone(usage);

@@ -50,7 +50,7 @@ export async function judgeFleetFiles(
 function loadFiles(files: Files): Promise<Inputs> {
   const source = new Source(new MemoryStore(files), "");
   const workspace: Workspace = { root: "", dir: "", isGit: false, isClone: true, source, [Symbol.dispose]: () => {} };
-  return loadAll(workspace, { base: false, snapshot: false });
+  return loadAll(workspace, { base: false, snapshot: false, history: false });
 }
 
 export function manifestsOf(verdict: Verdict): Manifests {

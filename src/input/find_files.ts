@@ -44,11 +44,12 @@ export function findDeclarationFiles(source: Source, settings: Settings, finding
     if (typeof resolved === "string") reportInvalid(place, `${file} ${resolved}`, findings);
     return resolved;
   };
-  // The settings, snapshots and output may be inside a source folder. They are not declarations, although the output
+  // The settings, usage and output may be inside a source folder. They are not declarations, although the output
   // can contain Tenants.
   const others = [
     source.resolve(SETTINGS_FILE),
     ...settings.snapshots.map((file) => pathOf(file, settings.place.at("snapshot"))),
+    ...settings.histories.map((file) => pathOf(file, settings.place.at("history"))),
     ...settings.output === undefined ? [] : [pathOf(settings.output, settings.place.at("output"))],
   ];
   for (const other of others) if (typeof other !== "string") walk.seen.add(other.path);

@@ -8,7 +8,8 @@ import { realPath } from "./files/location.ts";
 import { readStoredSnapshots } from "./git/snapshot_branch.ts";
 import type { Repository } from "./repository.ts";
 import type { Settings } from "./settings.ts";
-import { fromFlag, fromSettings, type SnapshotLookup } from "./snapshots.ts";
+import { fromFlag, fromSettings } from "./snapshots.ts";
+import type { UsageLookup } from "./trusted_copy.ts";
 import { pathOnDisk } from "./workspace.ts";
 
 export interface FleetSnapshotOptions {
@@ -29,7 +30,7 @@ export interface Found extends SnapshotText {
 const SNAPSHOT_FILE = /^[^.].*\.(json|ya?ml)$/i;
 
 export async function findSnapshots(
-  lookup: SnapshotLookup,
+  lookup: UsageLookup,
   { snapshot = [], snapshotBranch }: FleetSnapshotOptions,
 ): Promise<Found[]> {
   if (snapshot === false) return [];
@@ -78,7 +79,7 @@ function namedInSettings(head: Settings, base: Settings | undefined): Setting[] 
 }
 
 /** `file` is relative to DIR. `isListed` says that nobody named it, but that it was found in a folder. */
-function changeTo(file: string, isListed: boolean, { base }: SnapshotLookup): Found["inChange"] {
+function changeTo(file: string, isListed: boolean, { base }: UsageLookup): Found["inChange"] {
   const [resolved, folder] = [file, join(file, "..")].map((path) => base?.repository?.source.resolve(path));
   if (typeof resolved === "object" && resolved.kind) return base!.isUnchanged(resolved.path) ? "kept" : "edited";
   return isListed && typeof folder === "object" && folder.kind ? "added" : undefined;

@@ -20,6 +20,7 @@ export interface Settings {
   /** If absent, the sources are `tenants` and `policies`, and neither has to exist. */
   readonly sources?: readonly string[];
   readonly snapshots: readonly string[];
+  readonly histories: readonly string[];
   readonly base?: string;
   readonly output?: string;
   /** In milliseconds. */
@@ -49,6 +50,7 @@ export function readSettings(file: string, text: string, findings: Finding[]): S
     place,
     sources: written.sources?.flat(),
     snapshots: [written.snapshot ?? []].flat(),
+    histories: [written.history ?? []].flat(),
     base: written.base,
     output: written.output,
     maxSnapshotAge: written.maxSnapshotAge === undefined

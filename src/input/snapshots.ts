@@ -1,24 +1,15 @@
-/**
- * Finds and reads the snapshots of a run. If the base has the file, the base's copy is used, so that a change cannot
- * pass by editing the usage that it is judged against.
- */
-import { resolve } from "node:path";
+/** Finds and reads the snapshots of a run. If the base has the file, the base's copy is used. */
 import { getStreamAsArrayBuffer, MaxBufferError } from "get-stream";
 import { Failure, reasonOf } from "../failure.ts";
 import { formatSize, LIMITS } from "../limits.ts";
 import type { Usage } from "../model/usage.ts";
 import { decodeText } from "../text/decode.ts";
 import { readSnapshots, type SnapshotText } from "../usage/read_snapshot.ts";
-import { pathWithin, realPath } from "./files/location.ts";
 import type { Source } from "./files/source.ts";
 import { readStoredSnapshots } from "./git/snapshot_branch.ts";
 import type { Revisions } from "./revisions.ts";
+import { basePathsOfFlag, pathIn, type UsageLookup } from "./trusted_copy.ts";
 import { pathOnDisk, type Workspace } from "./workspace.ts";
-
-export interface SnapshotLookup extends Revisions {
-  readonly workspace: Workspace;
-  readonly notes: string[];
-}
 
 /** Standard input can be read only once, and `publish` loads again after it loses a race. */
 let standardInput: Promise<string> | undefined;
@@ -76,46 +67,23 @@ function requireCluster({ stamps }: Usage, expected: string | undefined): void {
   );
 }
 
-export async function fromFlag(name: string, lookup: SnapshotLookup): Promise<string> {
+export async function fromFlag(name: string, lookup: UsageLookup): Promise<string> {
   if (name === "-") return await (standardInput ??= readStream(Deno.stdin.readable, name));
-  // The change may have replaced the file, or a folder above it, with a link. So look in the base for the path as it is
-  // written, as well as for the path that it resolves to.
-  for (const path of new Set([resolve(realPath("."), name), realPath(resolve(name))])) {
-    const within = pathWithin(lookup.workspace.root, path);
-    if (within === undefined) continue;
-    const text = await fromBase(name, within, "", lookup) ?? await fromMovedDir(name, within, lookup);
-    if (text !== undefined) return text;
-  }
-  return await fromDisk(name, name);
+  const [inBase] = basePathsOfFlag(name, "file", lookup);
+  return await (inBase === undefined ? fromDisk(name, name) : fromBase(name, inBase, lookup));
 }
 
-/** A snapshot inside DIR moves with it. `path` is from the top of the repository. */
-async function fromMovedDir(name: string, path: string, lookup: SnapshotLookup): Promise<string | undefined> {
-  const [file, from] = [pathWithin(`/${lookup.workspace.source.dir}`, `/${path}`), lookup.base?.repository?.source.dir];
-  return file === undefined || from === undefined ? undefined : await fromBase(name, file, from, lookup);
-}
-
-export async function fromSettings(name: string, lookup: SnapshotLookup): Promise<string> {
+export async function fromSettings(name: string, lookup: UsageLookup): Promise<string> {
   const { workspace, head: { source }, base } = lookup;
-  const path = fileIn(source, name, source.dir);
-  return await fromBase(name, name, base?.repository?.source.dir ?? "", lookup) ??
-    (path === undefined ? await fromDisk(pathOnDisk(workspace, name), name) : await fromStore(source, path, name));
+  const [inBase, inHead] = [pathIn(base?.repository?.source, "file", name), pathIn(source, "file", name)];
+  if (inBase !== undefined) return await fromBase(name, inBase, lookup);
+  return await (inHead === undefined ? fromDisk(pathOnDisk(workspace, name), name) : fromStore(source, inHead, name));
 }
 
-/** Returns undefined if the base does not have the file. */
-async function fromBase(name: string, file: string, from: string, lookup: SnapshotLookup): Promise<string | undefined> {
-  const { workspace, base, notes } = lookup;
-  const source = base?.repository?.source;
-  const path = source && fileIn(source, file, from);
-  if (path === undefined) return undefined;
+async function fromBase(name: string, path: string, { workspace, base, notes }: UsageLookup): Promise<string> {
   if (base!.isUnchanged(path)) return await fromStore(workspace.source, path, name);
   notes.push(`The snapshot ${name} differs from the copy in the base, so the base's copy was used.`);
-  return await fromStore(source!, path, name);
-}
-
-function fileIn(source: Source, file: string, from: string): string | undefined {
-  const resolved = source.resolve(file, from);
-  return typeof resolved !== "string" && resolved.kind === "file" ? resolved.path : undefined;
+  return await fromStore(base!.repository!.source, path, name);
 }
 
 async function fromStore({ store }: Source, path: string, name: string): Promise<string> {

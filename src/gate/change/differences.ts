@@ -90,7 +90,7 @@ function* gateDifferences(
   { head, base }: Comparison,
 ): Generator<GateDifference> {
   for (const field in { ...baseSettings, ...settings }) {
-    const name = field === "snapshots" ? "snapshot" : field;
+    const name = field === "snapshots" ? "snapshot" : field === "histories" ? "history" : field;
     const [before, after] = [Reflect.get(baseSettings!, field), Reflect.get(settings, field)];
     for (const difference of valueDifferences([name], before, after)) {
       yield { place: settings.place.at(name), ...difference, subject: "setting", name };

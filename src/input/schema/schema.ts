@@ -262,6 +262,7 @@ export function documentSchema(kind: Kind, spec: Schema = SPECS[kind]): Schema {
 export const SETTINGS = object({
   sources: about(list(TEXT), "Folders and files with declarations. [tenants, policies] by default."),
   snapshot: about({ ...list(TEXT), ...TEXT, type: ["string", "array"] }, "The default for --snapshot."),
+  history: about({ ...list(TEXT), ...TEXT, type: ["string", "array"] }, "The default for --history."),
   base: about(TEXT, "The default for --base."),
   output: about(TEXT, "The default for --out. check holds it up to date."),
   maxSnapshotAge: about({ ...TEXT, title: "a duration such as 30m, 24h or 7d" }, "24h by default."),

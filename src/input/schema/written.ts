@@ -120,6 +120,7 @@ export interface WrittenCluster extends WrittenDelivery {
 
 export interface WrittenSettings extends WrittenDelivery {
   readonly sources?: readonly string[];
+  readonly history?: string | readonly string[];
   readonly base?: string;
   readonly output?: string;
   readonly maxSnapshotAge?: string;

@@ -137,6 +137,7 @@ export const VALUES = {
   ...within("Settings", {
     sources: oneOf(["tenants"]),
     snapshot: oneOf("usage.json"),
+    history: oneOf("history.json"),
     base: oneOf("HEAD"),
     output: oneOf("out"),
     maxSnapshotAge: oneOf("900d"),

@@ -1,0 +1,89 @@
+/** Reads the histories of a run, and gives each to its cluster. */
+import { existsSync } from "node:fs";
+import { Failure } from "../failure.ts";
+import { LIMITS } from "../limits.ts";
+import { type History, HOUR } from "../model/history.ts";
+import { decodeText } from "../text/decode.ts";
+import { formatAge } from "../text/duration.ts";
+import { listOf } from "../text/wording.ts";
+import { formatHour, HistorySize, joinHistories } from "../usage/history/combine.ts";
+import { isHistory } from "../usage/history/history_parts.ts";
+import { readHistory } from "../usage/history/read_history.ts";
+import { Samples } from "../usage/history/samples.ts";
+import { readSnapshots } from "../usage/read_snapshot.ts";
+import { historyFilesOfFlag, historyFilesOfSetting } from "./find_histories.ts";
+import { type GivenFile, HistoryClusters } from "./history_clusters.ts";
+import { tooLarge } from "./snapshots.ts";
+import type { UsageLookup } from "./trusted_copy.ts";
+
+/** A history that ended longer ago than this gets a note. */
+const OLD = 48 * HOUR;
+
+/**
+ * `entries` are each FILE, FOLDER or CLUSTER=FILE. Without any, allot.yaml names them. The result goes by the cluster
+ * of a fleet, or has the key "" for a repository of one cluster. `only` is the cluster that the run is narrowed to.
+ */
+export async function loadHistories(
+  lookup: UsageLookup,
+  entries: readonly string[],
+  only: string | undefined,
+  now: number,
+): Promise<Map<string, History>> {
+  const [size, clusters] = [new HistorySize(), new HistoryClusters(lookup, only)];
+  const [histories, samples] = [new Map<string, History[]>(), new Map<string, Samples>()];
+  const add = (cluster: string | undefined, history: History): unknown =>
+    cluster !== undefined && history.hours > 0 && histories.getOrInsert(cluster, []).push(history);
+  const unstamped: string[] = [];
+  for (const file of filesOf(entries, lookup)) {
+    const bytes = await file.read();
+    if (!file.isListed || isHistory(bytes)) {
+      const history = readHistory(file.name, bytes, size);
+      add(clusters.clusterOf(file, history.cluster), history);
+      continue;
+    }
+    if (bytes.length > LIMITS.snapshotBytes) throw tooLarge(file.name);
+    const usage = readSnapshots([{ name: file.name, text: decodeText(bytes) }]);
+    const stamp = usage.stamps.findLast(({ time }) => time !== undefined);
+    const cluster = stamp && clusters.clusterOf(file, stamp.cluster);
+    if (stamp === undefined) unstamped.push(file.name);
+    else if (cluster !== undefined) samples.getOrInsertComputed(cluster, () => new Samples()).add(usage, stamp.time!);
+  }
+  for (const [cluster, each] of samples) add(cluster, each.finish(cluster || undefined, size));
+  if (unstamped.length > 0) {
+    const why = `only allot snapshot records when a snapshot was taken: ${listOf(unstamped)}`;
+    if (histories.size === 0) throw new Failure(`the history has no snapshot with a time, because ${why}`);
+    lookup.notes.push(`The history leaves out the files that have no time, because ${why}.`);
+  }
+  const joined = new Map(histories.entries().map(([cluster, all]) => [cluster, joinHistories(all, size)]));
+  lookup.notes.push(
+    ...clusters.notes,
+    ...[...joined].flatMap(([cluster, history]) => noteOnAge(cluster, history, now)),
+  );
+  return joined;
+}
+
+function filesOf(entries: readonly string[], lookup: UsageLookup): GivenFile[] {
+  if (entries.length === 0) return namedInSettings(lookup).flatMap((name) => historyFilesOfSetting(name, lookup));
+  return [...new Set(entries)].flatMap((entry) => {
+    const mayNameCluster = lookup.head.settings.clusters !== undefined && !existsSync(entry);
+    const [, cluster, name = entry] = (mayNameCluster && /^([^=/\\]+)=(.+)$/.exec(entry)) || [];
+    return historyFilesOfFlag(name, lookup).map((file) => ({ ...file, cluster, isFromFlag: true }));
+  });
+}
+
+/** The base's setting wins, unless the change turns one cluster into a fleet or back, where it would not fit. */
+function namedInSettings({ head, base }: UsageLookup): string[] {
+  const before = base?.repository;
+  const isAlike =
+    ((before?.fleet ?? before)?.settings.clusters === undefined) === (head.settings.clusters === undefined);
+  return [
+    ...new Set(isAlike && before?.settings.histories.length ? before.settings.histories : head.settings.histories),
+  ];
+}
+
+function noteOnAge(cluster: string, { start, hours }: History, now: number): string[] {
+  const end = start + hours * HOUR;
+  if (now - end <= OLD) return [];
+  const subject = cluster === "" ? "The history" : `The history of ${cluster}`;
+  return [`${subject} ends at ${formatHour(end)}, ${formatAge(now - end)} ago, so it shows no later peak.`];
+}
