@@ -2,6 +2,7 @@
 import { Buffer } from "node:buffer";
 import { unescape } from "node:querystring";
 import { Failure, reasonOf } from "../failure.ts";
+import { proxyFor } from "../kube/proxy_settings.ts";
 import { decodeText } from "../text/decode.ts";
 import type { PrometheusServer } from "../usage/history/prometheus.ts";
 
@@ -36,8 +37,19 @@ export function prometheusOf(flags: PrometheusFlags): PrometheusServer {
     url,
     headers,
     ca: flags.caFile === undefined ? undefined : certificatesIn(flags.caFile),
+    proxy: chooseProxy(url),
     timeout: flags.timeout,
   };
+}
+
+/** The rules are those of `allot snapshot`, so that a forwarded port on localhost is reached directly. */
+function chooseProxy(server: URL): Deno.Proxy | undefined {
+  const environment = Deno.env.toObject();
+  const proxy = proxyFor(server, undefined, environment);
+  // Deno would apply the variables again by rules of its own, and has no option to turn that off.
+  for (const name of Object.keys(environment)) if (/^(https?|all|no)_proxy$/i.test(name)) Deno.env.delete(name);
+  const basicAuth = proxy?.user ? { username: proxy.user, password: proxy.password } : undefined;
+  return proxy && { url: proxy.url.href, basicAuth };
 }
 
 function tokenOf(file: string | undefined): string | undefined {

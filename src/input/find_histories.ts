@@ -46,8 +46,9 @@ function inBase(
   if (found === undefined) return undefined;
   const pathsIn = ({ store }: Source): string[] =>
     store.kindOf(folder!) === "folder" ? filesUnder(store, folder!).map((each) => joinPath(folder!, each)) : [];
-  const paths = file === undefined ? [...pathsIn(source!), ...pathsIn(workspace.source)] : [file];
-  if (paths.every(base!.isUnchanged)) return inSource(name, workspace.source, file, folder);
+  const paths = file === undefined ? pathsIn(source!) : [file];
+  const hasMore = file === undefined && pathsIn(workspace.source).length > paths.length;
+  if (!hasMore && paths.every(base!.isUnchanged)) return inSource(name, workspace.source, file, folder);
   notes.push(`The history ${name} differs from the copy in the base, so the base's copy was used.`);
   return found;
 }

@@ -14,6 +14,7 @@ import { clusterTest } from "../support/control_plane.ts";
 import { Daemon, freePorts } from "../support/daemon.ts";
 import { eventually } from "../support/eventually.ts";
 import { Folder } from "../support/folder.ts";
+import { onePointReply, serve } from "../support/prometheus.ts";
 import { Remote } from "../support/remote.ts";
 
 const SHOP = join(PROJECT, "fixtures", "shop.yaml");
@@ -96,6 +97,16 @@ const ON_FORGES = Object.fromEntries(["github", "gitlab", "gitea"].flatMap((forg
   /^nothing to remove/,
 ]]));
 
+/** test/usage/history/ has a real Prometheus. */
+const WITH_PROMETHEUS = {
+  "allot history --prometheus $PROMETHEUS --days 1 --out ../h.json --cluster c --now 2027-01-01 --timeout 1m":
+    /1 namespace written/,
+  "allot history --prometheus $PROMETHEUS --selector a=b --header 'A: b'": /"kind":"History"/,
+  "allot history --prometheus $PROMETHEUS --token-file absent --ca-file absent || test $? = 2": /cannot read absent/,
+  "allot check --history ../h.json --now 2027-02-01": /The history ends at 2027-01-01/,
+  "allot tree --no-history": /payments/,
+};
+
 const SNAPSHOTS = {
   "allot snapshot --quiet --timeout 1m": /"kube-system"/,
   "allot snapshot --out ../now.json --kubeconfig $KUBECONFIG --context test --cluster c --key pods && cat ../now.json":
@@ -144,7 +155,11 @@ async function runLines(t, lines, env) {
 }
 
 Deno.test("the lines below use every command, flag and choice", async () => {
-  const lines = [...Object.keys({ ...WITHOUT_CLUSTER, ...ON_FORGES, ...SNAPSHOTS }), RENDER_WATCH, ...WATCHES];
+  const lines = [
+    ...Object.keys({ ...WITHOUT_CLUSTER, ...ON_FORGES, ...WITH_PROMETHEUS, ...SNAPSHOTS }),
+    RENDER_WATCH,
+    ...WATCHES,
+  ];
   const shared = withDeclarationOptions(new Command()).options.map(({ long }) => long);
   const unused = (await createProgram()).commands.flatMap((command) => {
     const own = lines.filter((line) => line.startsWith(`allot ${command.name()} `));
@@ -167,6 +182,11 @@ Deno.test("the installed package, with a forge", async (t) => {
   const closed = () => Response.json({ number: 1, state: "closed", head: {}, base: {} });
   await using forge = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, closed);
   await runLines(t, ON_FORGES, { ...NO_CI, FORGE: `http://127.0.0.1:${forge.addr.port}` });
+});
+
+Deno.test("the installed package, with a history", async (t) => {
+  await using prometheus = serve(onePointReply);
+  await runLines(t, WITH_PROMETHEUS, { PROMETHEUS: prometheus.url });
 });
 
 Deno.test("the installed render --watch runs until its launcher gets a signal", async () => {

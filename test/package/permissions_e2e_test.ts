@@ -11,6 +11,7 @@ import { clusterTest } from "../support/control_plane.ts";
 import { Daemon } from "../support/daemon.ts";
 import { eventually } from "../support/eventually.ts";
 import { Folder, snapshot, tenants } from "../support/folder.ts";
+import { onePointReply, serve } from "../support/prometheus.ts";
 
 const TABLE = Deno.readTextFileSync(join(PROJECT, "docs", "install.md")).split("| command | flags |")[1]!.split(
   "\n\n",
@@ -55,6 +56,7 @@ Deno.test("each command runs with its flags, and with no fewer", async (t) => {
       using outside = new Folder({ "tmp/.keep": "" });
       await repository.commit(tenants({ acme: { budget: { pods: 9 }, grants, namespaces: ["web"] } }));
       await using forge = startPullRecorder();
+      await using prometheus = serve(onePointReply);
       const line = command === "expire" ? `expire --forge gitlab --url ${forge.url} --repository a/b` : command;
       if (/^(publish|expire)/.test(command)) {
         await outside.git("clone", "-q", "--bare", repository.path, "origin.git");
@@ -65,7 +67,8 @@ Deno.test("each command runs with its flags, and with no fewer", async (t) => {
         $ALLOT: PROJECT,
         $TMPDIR: env.TMPDIR,
         $GITHUB_STEP_SUMMARY: env.GITHUB_STEP_SUMMARY,
-        SERVER: new URL(forge.url).host,
+        SERVER: new URL(command.startsWith("history") ? prometheus.url : forge.url).host,
+        ADDRESS: prometheus.url,
         NAME: "web",
         OUT: "new",
         PATH: "old",

@@ -23,6 +23,15 @@ const PACKAGES: Readonly<Record<string, string>> = {
   "time": "time",
 };
 
+/**
+ * Debian's packages that may hold each program. They are unpacked and not installed, which needs no root and starts no
+ * service. promtool got a package of its own after Debian 12.
+ */
+const DEBIAN_PACKAGES: Readonly<Record<string, readonly string[]>> = {
+  prometheus: ["prometheus"],
+  promtool: ["prometheus", "promtool"],
+};
+
 const CACHE = join(import.meta.dirname!, "..", "..", ".cache", "programs");
 
 const failures = new Map<string, Error>();
@@ -31,6 +40,7 @@ const failures = new Map<string, Error>();
 export function program(name: string): string {
   const found = locate(name);
   if (found !== undefined) return found;
+  if (name in DEBIAN_PACKAGES) return fromDebian(name);
   const spec = PACKAGES[name];
   if (spec === undefined) throw new Error(`${name} is not on PATH`);
   const prefix = join(CACHE, spec.replace("=", "-"));
@@ -45,6 +55,19 @@ export function program(name: string): string {
 function locate(name: string): string | undefined {
   const folders = [Deno.env.get("KUBEBUILDER_ASSETS"), ...Deno.env.get("PATH")?.split(delimiter) ?? []];
   return folders.flatMap((folder) => folder ? [join(folder, name)] : []).find(existsSync);
+}
+
+function fromDebian(name: string): string {
+  const folder = join(CACHE, "debian");
+  const path = join(folder, "usr", "bin", name);
+  for (const each of DEBIAN_PACKAGES[name]!) {
+    if (existsSync(path)) break;
+    Deno.mkdirSync(folder, { recursive: true });
+    const args = ["-c", `apt-get download -qq ${each} && dpkg-deb -x ${each}_*.deb . && rm ${each}_*.deb`];
+    const { success, stderr } = new Deno.Command("sh", { args, cwd: folder }).outputSync();
+    if (!success) throw new Error(`apt-get could not fetch ${each}: ${new TextDecoder().decode(stderr).trim()}`);
+  }
+  return path;
 }
 
 function install(name: string, spec: string, prefix: string): Error | undefined {

@@ -13,7 +13,7 @@ interface Cursor {
 }
 
 const CHUNK_BYTES = 64 * 1024;
-const AS_WRITTEN = /^\{.*"series":\[\n/;
+const AS_WRITTEN = /^\{.*"series":\[\r?\n/;
 const CUT_SHORT = "it is cut short; run allot history again";
 const HINT = "make one with allot history";
 
@@ -30,12 +30,12 @@ export function historyParts(bytes: Uint8Array, cursor: Cursor): Generator<unkno
 }
 
 function startOf(bytes: Uint8Array): string {
-  return decodeText(bytes.subarray(0, 4096));
+  return new TextDecoder(encodingOf(bytes.subarray(0, 2))).decode(bytes.subarray(0, 4096));
 }
 
 function whyNotAHistory(start: string): string {
   if (start.trim() === "") return `it is empty; ${HINT}`;
-  if (/\b(items|kind)"?: ?(\[|\n|"?(List|ResourceQuota))/.test(start)) {
+  if (/\b(items|kind)"?: ?(\[|\r?\n|"?(List|ResourceQuota))/.test(start)) {
     return "this is a snapshot, not a history: give it as --snapshot, or give --history a folder of snapshots";
   }
   return detectWrongFileType(start)?.message ?? `this is not a history; ${HINT}`;
@@ -45,8 +45,9 @@ function* partsByLine(bytes: Uint8Array, cursor: Cursor): Generator<unknown, voi
   let [number, parts, isClosed] = [0, 0, false];
   for (const written of linesOf(bytes)) {
     number++;
+    // Windows' `copy` ends a file with Ctrl-Z.
     const line = written.trim();
-    if (line === "") continue;
+    if (line === "" || line === "\x1a") continue;
     cursor.place = `:${number}`;
     if (isClosed) throw new Failure("the history has ended before this line; to join two, give --history twice");
     if (parts > 0 && line === "]}") isClosed = true;

@@ -12,6 +12,7 @@ export interface PrometheusServer {
   readonly headers: Headers;
   /** Certificates in PEM, trusted beside the usual ones. */
   readonly ca?: string;
+  readonly proxy?: Deno.Proxy;
   /** For one query and its reply, in milliseconds. */
   readonly timeout: number;
 }
@@ -64,12 +65,12 @@ export async function queryRange(
 }
 
 async function send(
-  { headers, ca, timeout }: PrometheusServer,
+  { headers, ca, proxy, timeout }: PrometheusServer,
   url: URL,
 ): Promise<{ response: Response; text: string }> {
   const signal = AbortSignal.timeout(timeout);
   try {
-    using client = Deno.createHttpClient({ caCerts: ca === undefined ? [] : [ca] });
+    using client = Deno.createHttpClient({ caCerts: ca === undefined ? [] : [ca], proxy });
     const response = await ky(url, {
       headers,
       signal,
