@@ -7,6 +7,7 @@ import { BudgetSearch, describeHarm, EXCESSES } from "../gate/shortfall/budget_s
 import { newPromiseOf } from "../gate/shortfall/new_promises.ts";
 import type { Account } from "../model/account.ts";
 import type { Amount } from "../model/declarations.ts";
+import { type HistoryFigures, historyFiguresOf } from "../model/history_figures.ts";
 import { formatAmount, unitOf } from "../model/key.ts";
 import { isUnder, type Limit, tighter } from "../model/limit.ts";
 import { factorText } from "../model/overcommit.ts";
@@ -44,7 +45,7 @@ export interface Level {
   readonly binds: boolean;
 }
 
-export interface ResourceExplanation {
+export interface ResourceExplanation extends HistoryFigures {
   readonly limit?: string;
   /** Only for an overcommitted root: what it really has. */
   readonly real?: string;
@@ -98,6 +99,7 @@ function explainResource(context: Verdict, account: Account, node: Node): Resour
     real: account.declaredCap(node)?.overcommit?.real.text,
     used: account.isKnown(node) ? show(account.used(node)) : undefined,
     available: show(account.available(node)),
+    ...context.history && historyFiguresOf(account, context.history, node, context.now),
     levels: [node, ...ancestorsOf(node)].reverse().map((level) => ({
       kind: level.kind,
       name: level.name,

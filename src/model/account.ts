@@ -94,6 +94,11 @@ export class Account extends Allocation {
     return remainder(this.used(node), timesFactor(this.key, real, NEARLY_FULL_PERCENT * ONE / 100n));
   }
 
+  /** The bound, or what an overcommitted root really has. A history is held against this. */
+  realBound(node: Node): Limit {
+    return overcommitOf(node, this.key)?.real.value ?? this.bound(node);
+  }
+
   #excessOverBound(node: Node, amount: bigint): bigint {
     const bound = this.bound(node);
     return bound === null ? 0n : remainder(amount, bound);

@@ -34,6 +34,8 @@ export const CODES = {
   "usage-unknown": "warning",
   "nearly-full": "warning",
   "blocks-rollout": "warning",
+  "below-peak": "warning",
+  "runs-out": "warning",
   "needs-watcher": "warning",
   "unenforced-key": "warning",
   "zero-share": "warning",

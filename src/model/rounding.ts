@@ -1,4 +1,4 @@
-import { type Measure, measureOf } from "./key.ts";
+import { type Measure, measureOf, unitOf } from "./key.ts";
 import { MEBI, ONE, parseQuantity } from "./quantity.ts";
 
 const STEPS: Readonly<Record<Measure, readonly bigint[]>> = {
@@ -19,6 +19,12 @@ export function roundedUp(key: string, value: bigint): bigint {
 /** Rounds an amount down, in the same steps as `roundedUp`. */
 export function roundedDown(key: string, value: bigint): bigint {
   return value - value % stepFor(key, value);
+}
+
+/** Rounds up to a whole number of the key's units: a millicore, 1Mi or one object. */
+export function inWholeUnits(key: string, value: bigint): bigint {
+  const unit = unitOf(key);
+  return (value + unit - 1n) / unit * unit;
 }
 
 /** The least that a person would reserve of a resource: 1 CPU, 1Gi, or 1 of anything else. */

@@ -14,3 +14,13 @@ export function parseTime(text: string, edge: "start" | "end"): number | undefin
   const time = Date.parse(`${date}T${clock}${zone!.toUpperCase()}`);
   return Number.isNaN(time) ? undefined : time;
 }
+
+/** Such as 2027-01-09, in UTC. */
+export function dateText(time: number): string {
+  return new Date(time).toISOString().slice(0, 10);
+}
+
+/** Such as 2027-01-09 14:00 UTC. */
+export function hourText(time: number): string {
+  return `${dateText(time)} ${new Date(time).toISOString().slice(11, 16)} UTC`;
+}

@@ -43,15 +43,20 @@ export function trendIn({ peaks, end }: DailyPeaks, key: string, start: number):
   };
 }
 
+/** What growth reaches at the horizon. 0 if usage does not grow, or if the history is too old to say. */
+export function forecastOf(trend: Trend, now: number): bigint {
+  const { perWeek, time } = trend;
+  return perWeek <= 0n || now - time > HORIZON_DAYS * DAY ? 0n : amountAt(trend, now + HORIZON_DAYS * DAY);
+}
+
 /** The line's amount at a time. */
-export function amountAt({ perWeek, level, time }: Trend, when: number): bigint {
+function amountAt({ perWeek, level, time }: Trend, when: number): bigint {
   return level + perWeek * BigInt(Math.round(when - time)) / BigInt(7 * DAY);
 }
 
 /** When growth reaches the limit, if that is within the horizon. It is before `now` if the line has passed the limit. */
 export function runsOutAt(trend: Trend, limit: Limit, now: number): number | undefined {
   const { perWeek, level, time } = trend;
-  if (limit === null || perWeek <= 0n || now - time > HORIZON_DAYS * DAY) return undefined;
-  if (amountAt(trend, now + HORIZON_DAYS * DAY) < limit) return undefined;
+  if (limit === null || forecastOf(trend, now) <= limit) return undefined;
   return time + Number((limit - level) * BigInt(7 * DAY) / perWeek);
 }

@@ -2,6 +2,7 @@ import { join } from "shlex";
 import type { AmountSource, Explanation, Level, ResourceExplanation } from "../advice/explain.ts";
 import type { DivisionSteps } from "../advice/explain_fleet.ts";
 import { listOf, printable } from "../text/wording.ts";
+import { historyLines } from "./history_text.ts";
 import { columns, type Style } from "./style.ts";
 
 const CLUSTERS_NAMED = 8;
@@ -47,9 +48,8 @@ function resourceText(key: string, resource: ResourceExplanation, style: Style):
     ? "a selector matched it: declare it by name to give it a budget"
     : "no tenant above it has a limit, so any budget is possible";
   const rows = columns(levels.flatMap((level) => rowsOf(level, style)), [1]);
-  return [`${style.colours.bold(key)}: ${figures.join(", ")}`, ...[...rows, largest].map((line) => `  ${line}`)].join(
-    "\n",
-  );
+  const lines = [...rows, largest, ...historyLines(resource)].map((line) => `  ${line}`);
+  return [`${style.colours.bold(key)}: ${figures.join(", ")}`, ...lines].join("\n");
 }
 
 /** The steps of docs/fleets.md with their figures, if the level's budget is derived. */

@@ -7,9 +7,10 @@ import { type AnyVerdict, type FleetVerdict, isFleetVerdict } from "../gate/flee
 import type { Verdict } from "../gate/judge.ts";
 import { classesOf, type ClassFigures } from "../model/capacity.ts";
 import type { Code, Finding, Severity } from "../model/finding.ts";
+import { type HistoryFigures, historyFiguresOf } from "../model/history_figures.ts";
 import { formatAmount } from "../model/key.ts";
 import { type Figures, figuresOf } from "../model/ledger.ts";
-import { namespacesOf } from "../model/tree.ts";
+import { namespacesOf, type Node } from "../model/tree.ts";
 import { type FleetBudget, fleetBudgetsOf } from "./fleet_budgets.ts";
 import { comparedClusters } from "./fleet_plan.ts";
 
@@ -102,14 +103,14 @@ export interface TenantJson {
   readonly parent?: string;
   readonly sharing: string;
   readonly namespaces: readonly string[];
-  readonly resources: Readonly<Record<string, Figures>>;
+  readonly resources: Readonly<Record<string, Figures & HistoryFigures>>;
 }
 
 export interface NamespaceJson {
   readonly name: string;
   readonly tenant: string;
   readonly selected?: boolean;
-  readonly resources: Readonly<Record<string, Figures>>;
+  readonly resources: Readonly<Record<string, Figures & HistoryFigures>>;
 }
 
 export interface TreeJson {
@@ -134,7 +135,15 @@ export function treeJson(verdict: AnyVerdict): TreeJson {
   };
 }
 
-function clusterTreeJson({ ledger }: Verdict): TreeJson {
+function clusterTreeJson({ ledger, history, now }: Verdict): TreeJson {
+  const resourcesOf = (node: Node): TenantJson["resources"] => {
+    const figures = figuresOf(ledger, node);
+    if (history === undefined) return figures;
+    for (const [key, own] of Object.entries(figures)) {
+      figures[key] = { ...own, ...historyFiguresOf(ledger.accounts.get(key)!, history, node, now) };
+    }
+    return figures;
+  };
   const { tenants, namespaces } = ledger.tree;
   return {
     tenants: [...tenants.values()].map((tenant) => ({
@@ -142,13 +151,13 @@ function clusterTreeJson({ ledger }: Verdict): TreeJson {
       parent: tenant.parent?.name,
       sharing: tenant.sharing,
       namespaces: namespacesOf(tenant).map(({ name }) => name),
-      resources: figuresOf(ledger, tenant),
+      resources: resourcesOf(tenant),
     })),
     namespaces: [...namespaces.values()].map((node) => ({
       name: node.name,
       tenant: node.parent.name,
       selected: node.selected || undefined,
-      resources: figuresOf(ledger, node),
+      resources: resourcesOf(node),
     })),
     classes: classesOf(ledger),
   };

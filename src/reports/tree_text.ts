@@ -1,12 +1,16 @@
+import { eachCluster } from "../gate/fleet/each_cluster.ts";
 import { type AnyVerdict, isFleetVerdict } from "../gate/fleet/judge_fleet.ts";
+import type { Verdict } from "../gate/judge.ts";
 import type { Account } from "../model/account.ts";
 import { classesOf } from "../model/capacity.ts";
+import { historyFiguresOf } from "../model/history_figures.ts";
 import { formatAmount } from "../model/key.ts";
 import { figuresOf, type Ledger } from "../model/ledger.ts";
 import { type Limit, min, remainder } from "../model/limit.ts";
 import { factorText, overcommitOf } from "../model/overcommit.ts";
 import type { Node } from "../model/tree.ts";
 import { fleetBudgetRows, fleetBudgetsOf } from "./fleet_budgets.ts";
+import { historyCells } from "./history_text.ts";
 import { columns, type Style } from "./style.ts";
 
 const BAR_WIDTH = 20n;
@@ -19,22 +23,24 @@ export interface TreeView {
 
 /** A fleet has a table of its fleet budgets, and then one for each cluster. */
 export function treeText(verdict: AnyVerdict, view: TreeView, style: Style): string {
-  if (!isFleetVerdict(verdict)) return hierarchyText(verdict.ledger, view, style);
+  const hasHistory = eachCluster(verdict).some(([, { history }]) => history !== undefined);
+  if (!isFleetVerdict(verdict)) return hierarchyText(verdict, hasHistory, view, style);
   const { bold, dim } = style.colours;
   const rows = fleetBudgetsOf(verdict).flatMap((each) => fleetBudgetRows(each, view.keys));
   const titles = ["TENANT", "RESOURCE", "CLUSTER", "BUDGET", "USED"].map(dim);
   return [
     ...rows.length === 0 ? [] : [[bold("Fleet budgets"), ...columns([titles, ...rows], [3, 4]), ""].join("\n")],
-    ...verdict.clusters.entries().map(([name, { ledger }]) =>
-      `${bold(`Cluster ${name}`)}\n${hierarchyText(ledger, view, style)}`
+    ...verdict.clusters.entries().map(([name, each]) =>
+      `${bold(`Cluster ${name}`)}\n${hierarchyText(each, hasHistory, view, style)}`
     ),
   ].join("\n");
 }
 
 /** The hierarchy as a table with one row for each limit of each node. On a terminal, each row also has a usage bar. */
-function hierarchyText(ledger: Ledger, view: TreeView, style: Style): string {
+function hierarchyText({ ledger, history, now }: Verdict, hasHistory: boolean, view: TreeView, style: Style): string {
   const { colours } = style;
-  const rows = [["NAME", "RESOURCE", "LIMIT", "PROMISED", "USED", "AVAILABLE"].map(colours.dim)];
+  const pastTitles = hasHistory ? ["PEAK", "TREND", "RUNS OUT"] : [];
+  const rows = [["NAME", "RESOURCE", "LIMIT", "PROMISED", "USED", "AVAILABLE", ...pastTitles].map(colours.dim)];
   const isShown = (node: Node): boolean => view.showsNamespaces || node.kind === "tenant";
   /** For each node, the vertical lines to draw to the left of its members. */
   const margins: string[] = [];
@@ -50,12 +56,19 @@ function hierarchyText(ledger: Ledger, view: TreeView, style: Style): string {
       const account = ledger.accounts.get(key)!;
       const known = account.isKnown(node) ? used : account.used(node) === 0n ? "?" : `${used}+?`;
       const bar = style.isTerminal ? [barOf(account.limit(node), account.used(node), account.load(node), style)] : [];
-      rows.push([i === 0 ? title : beneath, key, limit, promised, known, available, ...bar]);
-      if (overcommitOf(node, key) !== undefined) rows.push([beneath, ...realRow(account, node, known, style)]);
+      const past = hasHistory ? historyCells(history ? historyFiguresOf(account, history, node, now) : {}) : [];
+      rows.push([i === 0 ? title : beneath, key, limit, promised, known, available, ...past, ...bar]);
+      if (overcommitOf(node, key) === undefined) return;
+      rows.push([beneath, ...realRow(account, node, known, style).toSpliced(5, 0, ...past.map(() => ""))]);
     });
   }
   const legend = style.isTerminal ? [colours.dim("█ used  ▒ reserved  ░ free  ? not in the snapshot")] : [];
-  return [...columns(rows, [2, 3, 4, 5]), ...legend, ...classLines(ledger, view, style), ""].join("\n");
+  return [
+    ...columns(rows, [2, 3, 4, 5, ...hasHistory ? [6, 7] : []]),
+    ...legend,
+    ...classLines(ledger, view, style),
+    "",
+  ].join("\n");
 }
 
 function classLines(ledger: Ledger, view: TreeView, { colours }: Style): string[] {

@@ -2,6 +2,7 @@ import { LIMITS } from "../../limits.ts";
 import { type Finding, finding } from "../../model/finding.ts";
 import { markInherited } from "../inheritance.ts";
 import { limitRemoved, newRoot } from "./base.ts";
+import { belowPeak } from "./below_peak.ts";
 import { budgetFindings } from "./budgets.ts";
 import { exceedsCapacity } from "./capacity.ts";
 import { checkFindings } from "./checks.ts";
@@ -12,6 +13,7 @@ import { prunableNamespace } from "./namespaces.ts";
 import { nearlyFull } from "./nearly_full.ts";
 import { emptyOutput, needsNodePorts, needsWatcher, unusableBudget, zeroShare } from "./quotas.ts";
 import { blockedRollouts } from "./rollouts.ts";
+import { runsOut } from "./runs_out.ts";
 import {
   absentFromSnapshot,
   competingDefaults,
@@ -36,6 +38,8 @@ const WHOLE_TREE_RULES: readonly GateRule[] = [
   exceedsCapacity,
   nearlyFull,
   blockedRollouts,
+  belowPeak,
+  runsOut,
   needsWatcher,
   emptyOutput,
   usageUnknown,

@@ -9,7 +9,7 @@ import { countOf, listOf } from "../../text/wording.ts";
 import { scopedResourceOf } from "../../usage/charges/usage_counter.ts";
 import type { Comparison } from "../change/comparison.ts";
 import type { RuleContext } from "../rule_context.ts";
-import { causeOfLowerLimit, placeOf, sourceOfLimit } from "../shortfall/blame.ts";
+import { placeOfLimit, sourceOfLimit } from "../shortfall/blame.ts";
 import { raisingToRoll } from "../shortfall/limit_to_roll.ts";
 import { roomBefore } from "../shortfall/room_before.ts";
 
@@ -39,8 +39,7 @@ function describe(account: Account, node: Node, blocked: readonly RolloutNeed[],
     arithmeticOf(need, account),
     largest === need ? enough : `${enough}; ${show(need.total)} is enough for all that can roll out today`,
   ];
-  const place = causeOfLowerLimit(account, node, comparison)?.place ?? placeOf(node, account.declaredCap(node));
-  return finding("blocks-rollout", place, lines.join("\n"), {
+  return finding("blocks-rollout", placeOfLimit(account, node, comparison), lines.join("\n"), {
     ...subjectOf(node),
     resource: key,
     excess: need.total - room,

@@ -1,7 +1,9 @@
 /** Finds the declaration that a budget finding should point at. */
 import type { Account } from "../../model/account.ts";
 import type { Amount } from "../../model/declarations.ts";
+import { formatAmount } from "../../model/key.ts";
 import { isUnder } from "../../model/limit.ts";
+import { overcommitOf } from "../../model/overcommit.ts";
 import type { Place } from "../../model/place.ts";
 import { ancestorsOf, type Node, type TenantNode } from "../../model/tree.ts";
 import type { Comparison } from "../change/comparison.ts";
@@ -59,6 +61,12 @@ export function sourceOfLimit(account: Account, node: Node): Node {
   return source;
 }
 
+/** Where to point a finding about a node's limit: at what lowered it, or else at the node's own cap. */
+export function placeOfLimit(account: Account, node: Node, comparison: Comparison | undefined): Place {
+  return (comparison && causeOfLowerLimit(account, node, comparison)?.place) ??
+    placeOf(node, account.declaredCap(node));
+}
+
 /**
  * The declaration in the change that lowered a node's limit: a lower cap above the node, a larger budget beside it (the
  * `competitor`), or a new neighbour.
@@ -78,4 +86,10 @@ export function causeOfLowerLimit(
     if (added !== undefined) return { place: added.declared.place };
   }
   return undefined;
+}
+
+/** Names `Account.realBound` in a message. */
+export function realBoundText(account: Account, node: Node): string {
+  const amount = formatAmount(account.key, account.realBound(node)!);
+  return overcommitOf(node, account.key) === undefined ? `its limit of ${amount}` : `the ${amount} that it really has`;
 }

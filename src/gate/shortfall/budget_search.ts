@@ -5,7 +5,7 @@ import { blockedNeeds, pooledIn, roomOf } from "../../model/room_to_roll.ts";
 import { labelOf, type Node, subtreeOf } from "../../model/tree.ts";
 import type { Comparison } from "../change/comparison.ts";
 import { newlyRefusesBarePod } from "../rules/unusable_defaults.ts";
-import { excessAfterMoves } from "./moved_excess.ts";
+import { excessAfterMoves, type ExcessMeasure } from "./moved_excess.ts";
 import { newPromiseOf } from "./new_promises.ts";
 import { roomBefore } from "./room_before.ts";
 
@@ -130,8 +130,13 @@ export function describeHarm(harm: Harm, node: Node): string {
   }
 }
 
+const MEASURES: Readonly<Record<"overuse" | "overload", ExcessMeasure>> = {
+  overuse: (account, node) => account.overuse(node),
+  overload: (account, node) => account.overload(node),
+};
+
 /** How much of an excess a change can inherit, whether or not it raised a finding in the base. */
 export function excessBefore(account: Account, node: Node, excess: Excess, comparison: Comparison | undefined): bigint {
   if (comparison === undefined || excess === "overcommitment") return 0n;
-  return excessAfterMoves(account, node, excess, comparison);
+  return excessAfterMoves(account, node, MEASURES[excess], comparison);
 }

@@ -2,12 +2,12 @@
 import type { Account } from "../../model/account.ts";
 import type { Trial } from "../../model/allocation.ts";
 import type { Remedy } from "../../model/finding.ts";
-import { isUnder, type Limit, min } from "../../model/limit.ts";
+import { isUnder, min } from "../../model/limit.ts";
 import { blocksRollout, rolloutNeedsIn, roomOf } from "../../model/room_to_roll.ts";
 import { smallestAmount } from "../../model/smallest_amount.ts";
-import { ancestorsOf, type Node, subtreeOf } from "../../model/tree.ts";
+import { type Node, subtreeOf } from "../../model/tree.ts";
 import type { Comparison } from "../change/comparison.ts";
-import { limitingField, raising } from "./remedy.ts";
+import { capBefore, restoring } from "./restore_limit.ts";
 
 /**
  * The smallest value, from the trial's own upwards, that lets as much roll out beneath its node as any would. It is
@@ -35,19 +35,11 @@ export function limitToRoll(account: Account, { node, field, value }: Trial, com
   }) ?? value;
 }
 
-/** Raises the limit that the change lowered, if that gives the namespace `need`. Otherwise it gives it a budget. */
+/** The edits that give a namespace the room of `need` for its rollouts. */
 export function raisingToRoll(account: Account, namespace: Node, need: bigint, comparison: Comparison): Remedy[] {
-  for (const node of [namespace, ...ancestorsOf(namespace)]) {
-    const cap = account.cap(node);
-    if (!isUnder(cap, capBefore(account, node, comparison))) continue;
-    const lowered = { node, field: limitingField(node, account.key), value: cap! };
-    const raised = { ...lowered, value: limitToRoll(account, lowered, comparison) };
-    if (!isUnder(roomOf(account.with([raised]), namespace), need)) return raising(account, raised, comparison);
-  }
-  const isSelected = namespace.kind === "namespace" && namespace.selected;
-  return isSelected ? [] : raising(account, { node: namespace, field: "budget", value: need }, comparison);
-}
-
-function capBefore(account: Account, node: Node, comparison: Comparison | undefined): Limit {
-  return comparison?.figureBefore(account, node, (old, oldNode) => old.cap(oldNode)) ?? null;
+  return restoring(account, namespace, comparison, {
+    need,
+    read: roomOf,
+    valueFor: (lowered) => limitToRoll(account, lowered, comparison),
+  });
 }

@@ -3,7 +3,8 @@ import { remainder } from "../../model/limit.ts";
 import { ancestorsOf, type Node } from "../../model/tree.ts";
 import type { Comparison } from "../change/comparison.ts";
 
-type UsageExcess = "overuse" | "overload";
+/** By how much a node is over its limit, in the head or in the base. Results are cached by this function. */
+export type ExcessMeasure = (account: Account, node: Node) => bigint;
 
 /** The excess that the change's moves take out of a tenant, and bring into it. Keys are nodes of the head. */
 interface MovedExcess {
@@ -12,20 +13,20 @@ interface MovedExcess {
 }
 
 /** By the head's account. A search for a budget asks about every node many times. */
-const cache = { overuse: new WeakMap<Account, MovedExcess>(), overload: new WeakMap<Account, MovedExcess>() };
+const cache = new WeakMap<Account, Map<ExcessMeasure, MovedExcess>>();
 
 /**
  * The excess that a node of the head had in the base. A namespace or tenant that moves takes its excess with it: from
  * the tenants that it leaves, to those that it joins. `account` must be one of `comparison.head`.
  */
-export function excessAfterMoves(account: Account, node: Node, excess: UsageExcess, comparison: Comparison): bigint {
-  if (!cache[excess].has(account)) cache[excess].set(account, movedExcess(account, excess, comparison));
-  const { leaving, arriving } = cache[excess].get(account)!;
-  const own = comparison.figureBefore(account, node, (old, oldNode) => old[excess](oldNode)) ?? 0n;
+export function excessAfterMoves(account: Account, node: Node, excess: ExcessMeasure, comparison: Comparison): bigint {
+  const { leaving, arriving } = cache.getOrInsertComputed(account, () => new Map<ExcessMeasure, MovedExcess>())
+    .getOrInsertComputed(excess, () => movedExcess(account, excess, comparison));
+  const own = comparison.figureBefore(account, node, excess) ?? 0n;
   return remainder(own, leaving.get(node) ?? 0n) + (arriving.get(node) ?? 0n);
 }
 
-function movedExcess(account: Account, excess: UsageExcess, comparison: Comparison): MovedExcess {
+function movedExcess(account: Account, excess: ExcessMeasure, comparison: Comparison): MovedExcess {
   const [leaving, arriving] = [new Map<Node, bigint>(), new Map<Node, bigint>()];
   const before = comparison.accountBefore(account);
   if (before === undefined) return { leaving, arriving };
@@ -34,7 +35,7 @@ function movedExcess(account: Account, excess: UsageExcess, comparison: Comparis
   for (const old of before.tree.nodes.toReversed()) {
     const node = comparison.after(old);
     if (node === undefined || (old.parent && comparison.after(old.parent)) === node.parent) continue;
-    const amount = remainder(before[excess](old), taken.get(old) ?? 0n);
+    const amount = remainder(excess(before, old), taken.get(old) ?? 0n);
     if (amount === 0n) continue;
     const add = (totals: Map<Node, bigint>, tenants: Iterable<Node>): void => {
       for (const tenant of tenants) totals.set(tenant, (totals.get(tenant) ?? 0n) + amount);

@@ -5,9 +5,13 @@ import type { Node } from "../../model/tree.ts";
 import type { Comparison } from "../change/comparison.ts";
 import { liveLimitsOf } from "../rules/snapshot.ts";
 
-/** A namespace's room in the base. Where that sets no limit, the change may take over a quota that the cluster has. */
-export function roomBefore(account: Account, node: Node, comparison: Comparison): Limit {
-  return comparison.figureBefore(account, node, roomOf) ??
-    (account.usage?.namespaces.get(node.name)?.quotas ?? []).flatMap((quota) => liveLimitsOf(quota, account))
+/**
+ * A node's room in the base, as `read` measures it. Where the base sets no limit for a namespace, the change may take
+ * over a quota that the cluster has.
+ */
+export function roomBefore(account: Account, node: Node, comparison: Comparison, read: typeof roomOf = roomOf): Limit {
+  const quotas = node.kind === "namespace" ? account.usage?.namespaces.get(node.name)?.quotas : undefined;
+  return comparison.figureBefore(account, node, read) ??
+    (quotas ?? []).flatMap((quota) => liveLimitsOf(quota, account))
       .reduce((least: Limit, { value }) => tighter(least, value), null);
 }
