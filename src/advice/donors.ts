@@ -7,6 +7,7 @@ import { ancestorsOf, type Node, subtreeOf, type TenantNode } from "../model/tre
 import { isPartial } from "../model/usage.ts";
 import { type AmountEdit, withBudget } from "./edit.ts";
 import { smallestAmount } from "../model/smallest_amount.ts";
+import type { PeakFloor } from "./peak_floor.ts";
 import type { TrialCounter } from "./trial_counter.ts";
 
 /** Each donor costs a search, so only this many are tried, starting with the most idle budgets. */
@@ -24,6 +25,7 @@ export class Donors {
     private readonly account: Account,
     private readonly trials: TrialCounter,
     private readonly mayGive: (node: Node) => boolean,
+    private readonly floor?: PeakFloor,
   ) {}
 
   /** Yields ways to free `amount` beneath a tenant: from one donor or, if none has enough, from as few as possible. */
@@ -46,33 +48,41 @@ export class Donors {
   /** The donors beneath a tenant, sorted with the largest slack first. */
   #beneath(level: TenantNode): Donor[] {
     const { account } = this;
-    const idle = (node: Node): bigint => account.budget(node) - max(account.promised(node), account.load(node));
+    const idle = (node: Node): bigint => account.budget(node) - this.#inUse(node);
     const chainOf = (node: Node): Node[] =>
       [node, ...ancestorsOf(node)].filter((each) => each.index > level.index && account.budget(each) > 0n);
     return subtreeOf(account.tree, level).slice(1)
-      .filter((node) => idle(node) > 0n).sort((a, b) => Number(idle(b) - idle(a)))
+      .filter((node) => idle(node) > 0n && this.floor?.canSize(account, node) !== false).sort((a, b) =>
+        Number(idle(b) - idle(a))
+      )
       .values().filter((node) => chainOf(node).every(this.mayGive)).take(MAX_DONORS)
       .map((node) => ({ chain: chainOf(node), slack: this.#slackOf(node) })).toArray()
       .filter(({ slack }) => slack > 0n).sort((a, b) => Number(b.slack - a.slack));
   }
 
+  /** What a budget must cover if nothing else gives its node a limit. */
+  #inUse(node: Node): bigint {
+    const { account, floor } = this;
+    return max(max(account.promised(node), account.load(node)), floor?.need(account, node) ?? 0n);
+  }
+
   /**
-   * How far a budget can fall without taking a limit beneath it below its usage or what a rollout needs, or lowering
-   * one whose usage is unknown.
+   * How far a budget can fall without taking a limit beneath it below its usage, its floor or what a rollout needs,
+   * or lowering one whose usage is unknown.
    */
   readonly #slackOf = memoize((node: Node): bigint => {
-    const { account } = this;
+    const { account, floor } = this;
     const beneath = subtreeOf(account.tree, node);
     const mayHaveMore = (each: Node): boolean =>
       each.kind === "tenant" && each.declared.selectors.length > 0 && isPartial(account.usage);
     const unknown = beneath.filter((each) =>
-      (each.kind === "namespace" && !account.isKnown(each)) || mayHaveMore(each)
+      (each.kind === "namespace" && !(floor?.canSize(account, each) ?? account.isKnown(each))) || mayHaveMore(each)
     );
-    const range = { guess: max(account.promised(node), account.load(node)), most: account.budget(node) };
+    const range = { guess: this.#inUse(node), most: account.budget(node) };
     const least = smallestAmount(account.key, range, (budget) => {
       const trial = this.trials.run(account, withBudget(account, node, budget));
       return beneath.every((each) => EXCESSES.every((excess) => trial[excess](each) <= account[excess](each))) &&
-        !beneath.some((each) => blocksRollout(trial, account, each)) &&
+        !beneath.some((each) => blocksRollout(trial, account, each) || floor?.isCrossedBy(trial, account, each)) &&
         unknown.every((each) => !isUnder(trial.limit(each), account.limit(each)));
     });
     return account.budget(node) - least!;

@@ -7,11 +7,13 @@ import { applyPolicy } from "../gate/policy.ts";
 import { blockedRollouts } from "../gate/rules/rollouts.ts";
 import type { TextFile } from "../input/read_files.ts";
 import { fileNamed, type Repository, withEditedFiles } from "../input/repository.ts";
-import { type Finding, isError } from "../model/finding.ts";
+import { type Finding, finding, isError } from "../model/finding.ts";
+import { subjectOf } from "../model/tree.ts";
 import { headlineOf } from "../text/wording.ts";
 import { type Edit, isAmountEdit } from "./edit.ts";
 import { valueToWrite } from "../gate/shortfall/remedy.ts";
 import { amountEditsIn } from "./fleet_layout.ts";
+import { shortfallsSince } from "./shortfalls.ts";
 import { temporaryAmount } from "./temporary_grants.ts";
 import { editedText, placeOfEdit, splicesOf, type TextEdit } from "./text_edits.ts";
 
@@ -111,12 +113,18 @@ export class DryRun {
   }
 
   /**
-   * What no suggestion may cause: a worse error, or a rollout that the earlier dry run allows and this one blocks. The
-   * latter is a warning, and needs no base here, but it can be waived as usual.
+   * What no suggestion may cause: a worse error, a limit that falls under its peak plus `headroom`, or a rollout that
+   * the earlier dry run allows and this one blocks. The last is a warning that needs no base here, and can be waived.
    */
-  harmSince(earlier: DryRun): Finding[] {
+  harmSince(earlier: DryRun, headroom = 0): Finding[] {
     const errors = this.worseThan(earlier);
     if (errors.length > 0) return errors;
+    const fallen = shortfallsSince(earlier.whole, this.whole, headroom).filter(({ hasGrown }) => hasGrown);
+    if (fallen.length > 0) {
+      return fallen.map(({ node, key, text }) =>
+        finding("below-peak", node.declared.place, text, { ...subjectOf(node), resource: key })
+      );
+    }
     const verdicts = new Map(eachCluster(earlier.whole));
     return eachCluster(this.whole).flatMap(([name, verdict]) => {
       const before = verdicts.get(name);
@@ -129,6 +137,7 @@ export class DryRun {
 
 /** Says why edits are not made, given what `harmSince` found. */
 export function refusalFor(harm: Finding): string {
+  if (harm.code === "below-peak" && !isError(harm)) return `the edit would leave ${harm.message}`;
   return `the edit would cause ${isError(harm) ? "an error" : `the warning ${harm.code}`}: ${headlineOf(harm)}`;
 }
 

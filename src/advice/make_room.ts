@@ -2,9 +2,10 @@ import { headlineOf } from "../text/wording.ts";
 import type { Account } from "../model/account.ts";
 import { type Finding, isError } from "../model/finding.ts";
 import { asRequest } from "../model/key.ts";
+import { DEFAULT_HEADROOM } from "../model/sizing.ts";
 import type { AmountEdit } from "./edit.ts";
 import { isBudgetError, isFixedIn, nodeOf, reallocationsFor } from "./reallocations.ts";
-import { type DryRun, idOf, whyNotEditable } from "./dry_run.ts";
+import { type DryRun, idOf, refusalFor, whyNotEditable } from "./dry_run.ts";
 import { type Advice, editJson, type Suggestion } from "./suggestion.ts";
 import { adviceOnGrantBeneath } from "./temporary_grants.ts";
 import { TrialCounter } from "./trial_counter.ts";
@@ -35,6 +36,7 @@ interface Objection {
 export function makeRoom(
   start: DryRun,
   tolerated: readonly Finding[] = [],
+  headroom: number = DEFAULT_HEADROOM,
 ): Advice & { readonly obstacles: readonly string[] } {
   const [suggestions, obstacles]: [Suggestion[], string[]] = [[], []];
   const tried = new Set(tolerated.map(limitOf));
@@ -52,8 +54,8 @@ export function makeRoom(
       return objection;
     };
     const fixes = plansTogether
-      ? planFixes(from, errors, MAX_REALLOCATIONS - suggestions.length, trials)
-      : [findFix(from, errors[0]!, from.verdict.ledger.accounts.get(errors[0]!.resource!)!, trials, (fix) =>
+      ? planFixes(from, errors, MAX_REALLOCATIONS - suggestions.length, trials, headroom)
+      : [findFix(from, errors[0]!, from.verdict.ledger.accounts.get(errors[0]!.resource!)!, trials, headroom, (fix) =>
         tryFixes([fix]))];
     if (plansTogether && tryFixes(fixes.filter(({ edits }) => edits.length > 0)) !== undefined) {
       [plansTogether, trials] = [false, new TrialCounter()];
@@ -75,11 +77,14 @@ export function makeRoom(
       if (obstacle !== undefined) obstacles.push(obstacle);
     }
   }
-  return { suggestions, result, obstacles };
+  // An error for which no room was found may have gone with the fix for a later one.
+  const remaining = new Set(result.verdict.findings.filter(isError).map(limitOf));
+  const isCurrent = (each: Suggestion): boolean => each.edits.length > 0 || remaining.has(limitOf(each));
+  return { suggestions: suggestions.filter(isCurrent), result, obstacles };
 }
 
 /** Two errors about one limit get one suggestion. */
-function limitOf({ tenant, namespace, resource }: Finding): string {
+function limitOf({ tenant, namespace, resource }: Finding | Suggestion): string {
   return [tenant, namespace, resource].join(" ");
 }
 
@@ -94,7 +99,13 @@ function nextErrors({ verdict }: DryRun, tried: ReadonlySet<string>): Finding[] 
 }
 
 /** Finds each fix on top of the earlier ones, without running the gate. */
-function planFixes(from: DryRun, errors: readonly Finding[], most: number, trials: TrialCounter): Fix[] {
+function planFixes(
+  from: DryRun,
+  errors: readonly Finding[],
+  most: number,
+  trials: TrialCounter,
+  headroom: number,
+): Fix[] {
   const accounts = new Map(from.verdict.ledger.accounts);
   const fixes = new Map<string, Fix>();
   for (const error of errors) {
@@ -106,6 +117,7 @@ function planFixes(from: DryRun, errors: readonly Finding[], most: number, trial
       error,
       account,
       trials,
+      headroom,
       ({ edits }) => isFixedIn(account.with(edits), from.verdict, error) ? undefined : {},
     );
     fixes.set(limitOf(error), fix);
@@ -118,6 +130,7 @@ function objectionTo(fixes: readonly Fix[], from: DryRun, after: DryRun): Object
   // A later round fixes the requests that are derived from an edited limit.
   const derived = fixes.map(({ error }) => error.resource!).filter((key) => asRequest(key) !== key).map(asRequest);
   const worse = after.harmSince(from).find((each) => !(isBudgetError(each) && derived.includes(each.resource!)));
+  if (worse?.code === "below-peak") return { reason: refusalFor(worse) };
   if (worse !== undefined) return { reason: `the best candidate would raise ${worse.code}: ${headlineOf(worse)}` };
   const remaining = new Set(after.verdict.findings.filter(isError).map(idOf));
   return fixes.some(({ error }) => remaining.has(idOf(error))) ? {} : undefined;
@@ -129,19 +142,21 @@ function findFix(
   error: Finding,
   account: Account,
   trials: TrialCounter,
+  headroom: number,
   tryFix: (fix: Fix) => Objection | undefined,
 ): Fix {
+  const andPeaks = from.verdict.history === undefined ? "" : " and for the peaks in the history";
   let obstacle: string | undefined;
   let toWhole: string | undefined;
   let adviceOnGrant: string | undefined;
-  for (const { edits, revertsPart } of reallocationsFor(from.verdict, error, account, trials)) {
+  for (const { edits, revertsPart } of reallocationsFor(from.verdict, error, account, trials, headroom)) {
     // If a grant would make room for the whole change, that is better than undoing a part of it.
     if (revertsPart && adviceOnGrant !== undefined) break;
     const onGrant = edits.map((edit) => adviceOnGrantBeneath(account, edit)).find(Boolean);
     adviceOnGrant ??= onGrant;
     if (onGrant !== undefined) continue;
     const advice = revertsPart
-      ? `no reallocation makes room for the whole change${because(obstacle)}; this smaller change passes:`
+      ? `no reallocation makes room for the whole change${andPeaks}${because(obstacle)}; this smaller change passes:`
       : "this makes room:";
     const reason = edits.map((edit) => whyNotEditable(from, edit)).find(Boolean);
     const objection = reason === undefined ? tryFix({ error, advice, edits }) : { reason };
@@ -151,7 +166,7 @@ function findFix(
   }
   const outcome = trials.isSpent
     ? "the search reached its limit before it found room"
-    : "no reallocation within the root's limit makes room for it";
+    : `no reallocation within the root's limit makes room for it${andPeaks}`;
   const advice = adviceOnGrant ?? outcome + because(obstacle);
   return { error, advice, edits: [], obstacle: adviceOnGrant ?? toWhole };
 }

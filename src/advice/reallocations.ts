@@ -13,6 +13,7 @@ import { ancestorsOf, type Node, subtreeOf } from "../model/tree.ts";
 import { Donors } from "./donors.ts";
 import { type AmountEdit, type Field, withBudget } from "./edit.ts";
 import { smallestAmount } from "../model/smallest_amount.ts";
+import { PeakFloor } from "./peak_floor.ts";
 import { temporaryAmount } from "./temporary_grants.ts";
 import type { TrialCounter } from "./trial_counter.ts";
 
@@ -59,22 +60,43 @@ export function nodeOf({ ledger: { tree } }: Verdict, { tenant, namespace }: Fin
   return namespace === undefined ? tree.tenants.get(tenant!)! : tree.namespaces.get(namespace)!;
 }
 
+/** What a history asks of a reallocation. */
+interface PeakTerms {
+  /** No limit may fall under this. */
+  readonly keep?: PeakFloor;
+  /** The limits in need must rise to this. */
+  readonly reach?: PeakFloor;
+}
+
 /**
  * The candidates for fixing a budget error. They let the namespaces in need roll out what they could in the base.
- * Without a base that is not known, so those that let them roll out everything come first.
+ * Without a base that is not known, so those that let them roll out everything come first. With a history, those that
+ * leave every limit its peak plus `headroom` come first, and then those that leave it its peak.
  */
 export function* reallocationsFor(
   verdict: Verdict,
   error: Finding,
   account: Account,
   trials: TrialCounter,
+  headroom: number,
 ): Generator<Reallocation> {
   const { comparison } = verdict;
-  const search = (roomToRestore: (node: Node) => Limit): Generator<Reallocation> =>
-    new ReallocationSearch(verdict, error, account, trials, roomToRestore).candidates();
-  if (comparison !== undefined) return yield* search((node) => roomBefore(account, node, comparison));
-  if (account.usage?.runningIn !== undefined) yield* search(() => null).filter(({ revertsPart }) => !revertsPart);
-  yield* search(() => 0n);
+  const [ample, bare] = [PeakFloor.of(verdict, headroom), PeakFloor.of(verdict, 0)];
+  const allTerms: PeakTerms[] = bare === undefined
+    ? [{}]
+    : [{ keep: ample, reach: ample }, { keep: ample, reach: bare }, { keep: bare, reach: bare }];
+  const rooms: ((node: Node) => Limit)[] = comparison !== undefined
+    ? [(node) => roomBefore(account, node, comparison)]
+    : [...account.usage?.runningIn === undefined ? [] : [() => null], () => 0n];
+  const reverts: Generator<Reallocation>[] = [];
+  for (const roomToRestore of rooms) {
+    for (const terms of allTerms) {
+      const search = new ReallocationSearch(verdict, error, account, trials, roomToRestore, terms);
+      yield* search.candidates();
+      if (roomToRestore === rooms.at(-1)) reverts.push(search.reverts());
+    }
+  }
+  for (const each of reverts) yield* each;
 }
 
 class ReallocationSearch {
@@ -89,6 +111,8 @@ class ReallocationSearch {
   readonly #shared: ReadonlySet<Node>;
   /** For each namespace in need that has a stuck workload, the room that a reallocation must give it. */
   readonly #toRoll = new Map<Node, bigint>();
+  /** The limits that the error holds down, and that a reallocation must raise to `terms.reach`. */
+  readonly #toReach: readonly Node[];
   readonly #donors: Donors;
   /** The searches for round and for exact figures mostly ask the same questions, so the answers are kept. */
   readonly #raises = new Map<string, Raise>();
@@ -100,6 +124,7 @@ class ReallocationSearch {
     account: Account,
     private readonly trials: TrialCounter,
     roomToRestore: (node: Node) => Limit,
+    private readonly terms: PeakTerms,
   ) {
     this.#account = account;
     const node = nodeOf(verdict, error);
@@ -127,14 +152,19 @@ class ReallocationSearch {
       const need = needs.find(({ total }) => each === start || !isUnder(account.cap(each), total));
       if (need !== undefined) this.#toRoll.set(each, need.total);
     }
+    this.#toReach = terms.reach === undefined
+      ? []
+      : subtreeOf(account.tree, start).filter((each) =>
+        (each === start || isUnder(account.bound(each), account.cap(each))) && this.#wasBetterOff(each)
+      );
     // Never take from the branch that needs the room, or from a budget that the change raised.
     const inNeed = new Set([this.#blamed ?? start, node].flatMap((each) => [each, ...ancestorsOf(each)]));
-    this.#donors = new Donors(account, trials, (each) => !inNeed.has(each) && !this.#wasRaised(each));
+    this.#donors = new Donors(account, trials, (each) => !inNeed.has(each) && !this.#wasRaised(each), terms.keep);
   }
 
   /**
-   * Candidates that keep the whole change come first, those with the fewest edits first. The caller must judge each
-   * one. They end early when the trials are spent.
+   * The candidates that keep the whole change, those with the fewest edits first. The caller must judge each one. They
+   * end early when the trials are spent.
    */
   *candidates(): Generator<Reallocation> {
     // Try round figures first, because they read better, and then exact ones, because rounding up may not fit.
@@ -157,13 +187,18 @@ class ReallocationSearch {
         }
       }
     }
+  }
+
+  /** The candidates that undo a part of the change. */
+  *reverts(): Generator<Reallocation> {
     if (this.trials.isSpent) return;
     const blamed = this.#blamed;
     if (blamed !== undefined) {
       const value = new BudgetSearch(this.#account, blamed, this.verdict.comparison).largestUpTo(
         this.#account.budget(blamed),
       );
-      yield { edits: withBudget(this.#account, blamed, value), revertsPart: true };
+      const edits = this.#loweredForPeaks(blamed, value);
+      if (edits !== undefined) yield { edits, revertsPart: true };
     }
     const mayRestore = this.#wasLowered(this.#start) && this.#keepsItsFactor(this.#start);
     const raise = mayRestore ? this.#raise(this.#start, [], (amount) => amount) : undefined;
@@ -171,6 +206,19 @@ class ReallocationSearch {
     if (raise?.edits.every(({ value }) => !isUnder(this.#lastingCapBefore(this.#start), value))) {
       yield { edits: raise.edits, revertsPart: true };
     }
+  }
+
+  /** Lowers a budget from `value` as far as the peaks of the other nodes need, but not under its value in the base. */
+  #loweredForPeaks(blamed: Node, value: bigint): AmountEdit[] | undefined {
+    const account = this.#account;
+    const editsFor = (cut: bigint): AmountEdit[] => withBudget(account, blamed, value - cut);
+    if (this.terms.keep === undefined) return editsFor(0n);
+    const most = remainder(value, max(account.promised(blamed), this.#before(blamed, "budget") ?? 0n));
+    const own = new Set(subtreeOf(account.tree, blamed));
+    const meetsTerms = (cut: bigint, counts: (node: Node) => boolean): boolean =>
+      this.#meetsTerms(this.trials.run(account, editsFor(cut)), counts);
+    const cut = smallestAmount(account.key, { guess: 0n, most }, (cut) => meetsTerms(cut, (each) => !own.has(each)));
+    return cut !== undefined && meetsTerms(cut, () => true) ? editsFor(cut) : undefined;
   }
 
   /**
@@ -220,7 +268,11 @@ class ReallocationSearch {
     // Under Split, the node in need gets only its weighted share of an increase.
     const beneath = subtreeOf(tree, level);
     const forRollouts = this.#toRoll.values().reduce((sum, each) => sum + each, 0n);
-    const most = (max(before.load(level), before.promised(level)) + forRollouts) *
+    const forPeaks = [level, ...this.#toReach].reduce(
+      (sum, each) => sum + (this.terms.reach?.need(before, each) ?? 0n),
+      0n,
+    );
+    const most = (max(before.load(level), before.promised(level)) + forRollouts + forPeaks) *
       BigInt(beneath.reduce((sum, { weight }) => sum + weight, 0));
     const guess = max(before.overcommitment(level), before.overload(level));
     const isBeneath = ({ index }: Node): boolean => index >= level.index && index <= beneath.at(-1)!.index;
@@ -243,9 +295,33 @@ class ReallocationSearch {
 
   /** Whether a trial fixes the errors among the nodes that count, and neither adds to an excess nor blocks a rollout. */
   #passes(trial: Account, counts: (node: Node) => boolean = () => true): boolean {
-    return this.#fixesErrors(trial, counts) &&
+    return this.#fixesErrors(trial, counts) && this.#meetsTerms(trial, counts) &&
       this.#toRoll.entries().every(([node, need]) => !counts(node) || !isUnder(roomOf(trial, node), need)) &&
       ![...trial.revised, ...pooledIn(trial)].some((node) => counts(node) && blocksRollout(trial, this.#account, node));
+  }
+
+  #meetsTerms(trial: Account, counts: (node: Node) => boolean): boolean {
+    const { keep, reach } = this.terms;
+    if (keep === undefined) return true;
+    // The limit that is edited must cover its peak, even if it did not in the base.
+    const start = this.#start;
+    const isEdited = trial.cap(start) !== this.#account.cap(start);
+    if (isEdited && isUnder(trial.cap(start), keep.peak(trial, start))) return false;
+    return this.#toReach.every((node) =>
+      !counts(node) || reach!.shortfall(trial, node) <= this.#shortfallBefore(node)
+    ) &&
+      !trial.revised.some((node) => counts(node) && keep.isCrossedBy(trial, this.#account, node));
+  }
+
+  /** What the node lacked of `terms.reach` in the base. A reallocation need not mend that. */
+  #shortfallBefore(node: Node): bigint {
+    const limit = this.verdict.comparison?.figureBefore(this.#account, node, (old, oldNode) => old.bound(oldNode));
+    return this.terms.reach!.shortfallOf(limit ?? null, this.#account, node);
+  }
+
+  /** Without a base, any node may have been. */
+  #wasBetterOff(node: Node): boolean {
+    return this.terms.reach!.shortfall(this.#account, node) > this.#shortfallBefore(node);
   }
 
   #fixesErrors(trial: Account, counts: (node: Node) => boolean): boolean {

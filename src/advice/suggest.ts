@@ -4,13 +4,18 @@ import type { AnyVerdict } from "../gate/fleet/judge_fleet.ts";
 import type { Verdict } from "../gate/judge.ts";
 import type { Finding } from "../model/finding.ts";
 import { asRequest } from "../model/key.ts";
+import { DEFAULT_HEADROOM } from "../model/sizing.ts";
 import { ancestorsOf, type Node, subjectOf } from "../model/tree.ts";
 import { expired } from "./expired.ts";
 import { divisionBehind } from "./fleet_layout.ts";
 import { inEachCluster } from "./suggest_fleet.ts";
 import { lowerFleetBudgets, raiseFleetBudgets } from "./suggest_fleet_budgets.ts";
 import { makeRoom } from "./make_room.ts";
-import { fullLimits, idleBudgets, type UtilisationIssue } from "./utilisation.ts";
+import { raisesByPeak } from "./full_by_peak.ts";
+import { PeakFloor } from "./peak_floor.ts";
+import { repeatedUntilSettled } from "./repeat_steps.ts";
+import { withShortfalls } from "./shortfalls.ts";
+import { fullLimits, idleBudgets, raisesByUsage, type UtilisationIssue } from "./utilisation.ts";
 import type { SuggestionKind } from "./kinds.ts";
 import { nodeOf } from "./reallocations.ts";
 import { DryRun, refusalFor, whyNotEditable } from "./dry_run.ts";
@@ -25,12 +30,15 @@ export interface SuggestOptions {
   readonly idle: number;
   /** A limit is nearly full if at least this percentage of it is used. */
   readonly full: number;
+  /** The percentage to add to the peak, or without a history to the usage. Each has its own default. */
+  readonly headroom?: number;
   /** In a fleet, look only at this cluster. The verdict must have the others too, since an edit may harm them. */
   readonly cluster?: string;
 }
 
-/** Each kind is computed on the result of the applied kinds before it. No edit adds an error or blocks a rollout. */
+/** Each kind is computed on the result of the applied kinds before it. No edit causes what `DryRun.harmSince` finds. */
 export function suggest(verdict: AnyVerdict, options: SuggestOptions): Advice {
+  const { headroom = DEFAULT_HEADROOM } = options;
   const proposalsFor = (kind: SuggestionKind, issues: UtilisationIssue[]): Proposal[] =>
     issues.sort((a, b) => b.urgency - a.urgency)
       .map(({ node, key, message, edits }) => ({
@@ -42,28 +50,48 @@ export function suggest(verdict: AnyVerdict, options: SuggestOptions): Advice {
         edits,
       }));
   const lowerIdle = (from: DryRun): Advice =>
-    untilSettled(from, (verdict) => {
+    untilSettled(from, headroom, (verdict) => {
       const isDeclared = ({ node, key }: UtilisationIssue): boolean =>
         !divisionBehind(from.head, from.cluster, node, key);
-      return proposalsFor("idle", idleBudgets(verdict, options.idle).filter(isDeclared));
+      return proposalsFor("idle", idleBudgets(verdict, options.idle, options.headroom).filter(isDeclared));
     });
+  const raiseFull = (from: DryRun): Advice => {
+    const floor = PeakFloor.of(from.verdict, headroom);
+    const issues = floor
+      ? raisesByPeak(fullLimits(from.verdict, options.full, floor), floor)
+      : raisesByUsage(from.verdict, options.full, options.headroom);
+    return keepSafeEdits(from, proposalsFor("full", issues), headroom);
+  };
   // Removing an expired grant may free the room that a change needs, so that comes first.
   const steps: Record<SuggestionKind, (from: DryRun) => Advice> = {
     expired: (from) => keepSafeEdits(from, expired(from)),
-    fit: (from) => followedBy(raiseFleetBudgets(from), (next) => inEachCluster(next, makeRoom)),
-    idle: (from) => followedBy(inEachCluster(from, lowerIdle), (next) => lowerFleetBudgets(next, options.idle)),
-    full: (start) =>
-      inEachCluster(start, (from) => keepSafeEdits(from, proposalsFor("full", fullLimits(from.verdict, options.full)))),
+    fit: (from) =>
+      followedBy(raiseFleetBudgets(from), (next) => inEachCluster(next, (each) => makeRoom(each, [], headroom))),
+    idle: (from) =>
+      followedBy(inEachCluster(from, lowerIdle), (next) => lowerFleetBudgets(next, options.idle, options.headroom)),
+    full: (from) => inEachCluster(from, raiseFull),
   };
   const unedited = new DryRun(verdict, undefined, verdict.inputs.fleet && options.cluster);
-  let advice: Advice = { suggestions: [], result: unedited };
-  for (const kind of (Object.keys(steps) as SuggestionKind[]).filter((each) => options.kinds.includes(each))) {
-    const { suggestions, result } = steps[kind](advice.result);
-    advice = {
-      suggestions: [...advice.suggestions, ...suggestions],
-      result: options.applied.includes(kind) ? result : advice.result,
-    };
+  const kinds = (Object.keys(steps) as SuggestionKind[]).filter((each) => options.kinds.includes(each));
+  const isApplied = (kind: SuggestionKind): boolean => options.applied.includes(kind);
+  const noted = (from: DryRun, { suggestions, result }: Advice): Suggestion[] =>
+    withShortfalls(suggestions, from.whole, result.whole, headroom);
+  const unapplied: Suggestion[] = [];
+  let applied: Advice = { suggestions: [], result: unedited };
+  for (const kind of kinds) {
+    if (isApplied(kind)) applied = followedBy(applied, steps[kind]);
+    else unapplied.push(...noted(applied.result, steps[kind](applied.result)));
   }
+  if (eachCluster(verdict).some(([, { history }]) => history !== undefined)) {
+    const pass = (from: DryRun): Advice =>
+      kinds.filter(isApplied).map((kind) => steps[kind]).reduce(followedBy, { suggestions: [], result: from });
+    applied = repeatedUntilSettled(applied, pass);
+  }
+  const advice = {
+    suggestions: [...noted(unedited, applied), ...unapplied]
+      .sort((a, b) => kinds.indexOf(a.kind) - kinds.indexOf(b.kind)),
+    result: applied.result,
+  };
   const onDisk = new Map(
     groupedByTenant(advice.suggestions).map((each) => [
       each,
@@ -102,10 +130,10 @@ const RELIES_ON_OTHERS = "\nthis figure assumes that the other idle budgets are 
  * Proposes again on each result until no edit is left, so that a second run finds nothing to add. For example, lower
  * budgets can leave their parent's budget idle. Each budget gets one suggestion, from its first value to its last.
  */
-function untilSettled(start: DryRun, propose: (verdict: Verdict) => Proposal[]): Advice {
+function untilSettled(start: DryRun, headroom: number, propose: (verdict: Verdict) => Proposal[]): Advice {
   const suggestions = new Map<string, Suggestion>();
   for (let from = start;;) {
-    const round = keepSafeEdits(from, propose(from.verdict));
+    const round = keepSafeEdits(from, propose(from.verdict), headroom);
     for (const each of round.suggestions) {
       const id = [each.tenant, each.namespace, each.resource].join(" ");
       const first = suggestions.get(id);
@@ -122,7 +150,7 @@ function untilSettled(start: DryRun, propose: (verdict: Verdict) => Proposal[]):
 }
 
 /** Judges all proposals together. While that adds an error, it drops the edits of the likely causes and tries again. */
-function keepSafeEdits(from: DryRun, proposals: readonly Proposal[]): Advice {
+function keepSafeEdits(from: DryRun, proposals: readonly Proposal[], headroom = 0): Advice {
   const refusals = new Map<Proposal, string | undefined>();
   const editsAsJson = new Map<Proposal, EditJson[]>();
   for (const each of groupedByTenant(proposals)) {
@@ -132,7 +160,7 @@ function keepSafeEdits(from: DryRun, proposals: readonly Proposal[]): Advice {
   for (;;) {
     const remaining = proposals.filter((each) => each.edits.length > 0 && refusals.get(each) === undefined);
     const result = remaining.length === 0 ? from : from.with(remaining.flatMap(({ edits }) => edits));
-    const errors = result.harmSince(from);
+    const errors = result.harmSince(from, headroom);
     for (const error of errors) {
       for (const each of suspects(remaining, error, from.whole)) {
         refusals.set(each, refusalFor(error));

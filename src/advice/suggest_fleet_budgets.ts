@@ -4,6 +4,7 @@ import { type Division, totalCounted } from "../fleet/shares.ts";
 import { eachCluster } from "../gate/fleet/each_cluster.ts";
 import { max } from "../model/limit.ts";
 import { roundedUp } from "../model/rounding.ts";
+import { DEFAULT_HEADROOM } from "../model/sizing.ts";
 import { Plain } from "../text/literals.ts";
 import { headlineOf } from "../text/wording.ts";
 import { type DryRun, refusalFor } from "./dry_run.ts";
@@ -38,12 +39,12 @@ export function raiseFleetBudgets(from: DryRun): Advice {
  * Pinning an idle derived budget would only hand the rest to the tenant's other clusters. So the fleet budget is lowered
  * instead, as far as leaves each cluster what would be suggested there.
  */
-export function lowerFleetBudgets(from: DryRun, percent: number): Advice {
+export function lowerFleetBudgets(from: DryRun, percent: number, headroom?: number): Advice {
   const { projection, settings } = from.head;
   if (!projection?.divisions.length || from.cluster !== undefined) return { suggestions: [], result: from };
   const enough = new Map(
     eachCluster(from.whole).flatMap(([cluster, verdict]) =>
-      idleBudgets(verdict, percent).filter(({ node }) => node.kind === "tenant")
+      idleBudgets(verdict, percent, headroom).filter(({ node }) => node.kind === "tenant")
         .map(({ node, key, edits }) => [`${cluster} ${node.name} ${key}`, edits[0]!.value] as const)
     ),
   );
@@ -62,14 +63,14 @@ export function lowerFleetBudgets(from: DryRun, percent: number): Advice {
     const message = `${name} has a fleet budget of ${budget.text} ${key}, and is idle in each cluster that divides it`;
     return value * 10n > budget.value * 9n ? [] : [{ kind: "idle", message, division, value }];
   });
-  return tryEach(from, proposals.slice(0, MAX_LOWERED));
+  return tryEach(from, proposals.slice(0, MAX_LOWERED), headroom ?? DEFAULT_HEADROOM);
 }
 
-function tryEach(start: DryRun, proposals: readonly FleetProposal[]): Advice {
+function tryEach(start: DryRun, proposals: readonly FleetProposal[], headroom = 0): Advice {
   let result = start;
   const suggestions = proposals.map(({ kind, message, division, value, refusal }): Suggestion => {
     const { tenant: { name: tenant }, key: resource, budget } = division;
-    const tried = refusal ?? withFleetBudget(result, division, value);
+    const tried = refusal ?? withFleetBudget(result, division, value, headroom);
     if (typeof tried === "string") {
       return { kind, message: `${message}\nnot edited: ${tried}`, tenant, resource, edits: [] };
     }
@@ -90,7 +91,12 @@ function tryEach(start: DryRun, proposals: readonly FleetProposal[]): Advice {
 }
 
 /** The result, or why there is none. */
-function withFleetBudget(from: DryRun, { tenant, key, budget }: Division, value: bigint): DryRun | string {
+function withFleetBudget(
+  from: DryRun,
+  { tenant, key, budget }: Division,
+  value: bigint,
+  headroom: number,
+): DryRun | string {
   const written = value - (budget.granted ?? 0n);
   if (written < 0n) return "its grants alone exceed the new value";
   const place = from.head.declarations.tenants.get(tenant.name)!.fields;
@@ -99,7 +105,7 @@ function withFleetBudget(from: DryRun, { tenant, key, budget }: Division, value:
       place,
       fields: { fleet: { budget: { [key]: new Plain(amountAsWritten(key, written)) } } },
     }]);
-    const [worse] = result.harmSince(from);
+    const [worse] = result.harmSince(from, headroom);
     return worse === undefined ? result : refusalFor(worse);
   } catch (error) {
     if (error instanceof Failure) return error.message;

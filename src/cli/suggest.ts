@@ -1,10 +1,11 @@
 import { loadAll } from "../load.ts";
 import { openWorkspace } from "../input/open_workspace.ts";
 import { suggest } from "../advice/suggest.ts";
+import { sizingReports } from "../advice/sizing_report.ts";
 import { DryRun } from "../advice/dry_run.ts";
 import { saveEdits } from "../advice/save.ts";
 import { findingJson, jsonText } from "../reports/json.ts";
-import { suggestionsText } from "../reports/suggest_text.ts";
+import { sizingLines, suggestionsText } from "../reports/suggest_text.ts";
 import { findingsText } from "../reports/text.ts";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { SUGGESTION_KINDS, type SuggestionKind } from "../advice/kinds.ts";
@@ -17,7 +18,7 @@ import { examples, formatOption, type ReadFlags, repeated, withDeclarationOption
 import { EXIT, stdout } from "./terminal.ts";
 
 /**
- * The other kinds rely on a single snapshot and edit other teams' files, so they are written only if `--only` names
+ * The other kinds rely on what was observed and edit other teams' files, so they are written only if `--only` names
  * them.
  */
 const WRITTEN_BY_DEFAULT: readonly SuggestionKind[] = ["fit", "expired"];
@@ -27,6 +28,7 @@ interface SuggestFlags extends ReadFlags {
   readonly only?: readonly SuggestionKind[];
   readonly idle: number;
   readonly full: number;
+  readonly headroom?: number;
   readonly write?: boolean;
 }
 
@@ -40,6 +42,11 @@ export function addSuggest(program: Command): void {
     )
     .option("--idle <PERCENT>", "a budget is idle if less than this is used or promised", parsePercent, 50)
     .option("--full <PERCENT>", "a limit is nearly full if at least this much is used", parsePercent, 90)
+    .option(
+      "--headroom <PERCENT>",
+      "add this to the peak when sizing a limit (default: 50, or without a history 25 added to the usage)",
+      parseHeadroom,
+    )
     .option("--write", "apply the fit and expired suggestions, or those named by --only, if the result passes")
     .addOption(formatOption("text", "json"))
     .addHelpText("after", examples("allot suggest --base origin/main --write", "allot suggest --only idle --idle 25"))
@@ -70,20 +77,24 @@ async function run(dir: string, flags: SuggestFlags): Promise<number> {
 function report(before: DryRun, advice: Advice, written: string[], flags: SuggestFlags): void {
   const { suggestions, result: { errorsInScope: errors, files } } = advice;
   const ok = before.errorsInScope.length === 0;
+  const isSized = before.whole.isComplete && (flags.only?.some((kind) => kind === "idle" || kind === "full") ?? true);
+  const sizing = isSized ? sizingReports(before, flags.headroom) : [];
   if (flags.format === "json") {
-    return stdout.write(jsonText({ ok, suggestions, remaining: errors.map(findingJson), written }));
+    const remaining = errors.map(findingJson);
+    return stdout.write(jsonText({ ok, suggestions, remaining, written, ...sizing.length > 0 && { sizing } }));
   }
   const notWritten = flags.only
     ? []
     : SUGGESTION_KINDS.filter((kind) =>
       !WRITTEN_BY_DEFAULT.includes(kind) && suggestions.some((each) => each.kind === kind && each.edits.length > 0)
     );
-  const unseen = before.verdicts.filter(({ ledger }) => ledger.usage === undefined).map(({ settings }) =>
+  const unseen = before.verdicts.filter(({ ledger, history }) => !ledger.usage && !history).map(({ settings }) =>
     settings.cluster!
   );
   const whose = unseen.length === before.verdicts.length ? "" : ` of ${listOf(unseen)}`;
   const lines = [
     unseen.length > 0 && `there is no snapshot${whose}, so nothing is known to be idle or full${whose && " there"}`,
+    ...sizing.flatMap(sizingLines),
     suggestions.length + errors.length === 0 && "nothing to suggest",
     errors.length > 0 &&
     `${countOf(errors.length, "error")} would remain${flags.write ? ", so nothing is written" : ""}`,
@@ -103,6 +114,11 @@ function parseKind(text: string, earlier: readonly string[] | undefined): string
     throw new InvalidArgumentError(`Choose from ${SUGGESTION_KINDS.join(", ")}.`);
   }
   return repeated(text, earlier);
+}
+
+function parseHeadroom(text: string): number {
+  if (!/^(\d{1,3}|1000)%?$/.test(text)) throw new InvalidArgumentError("It must be a whole number from 0 to 1000.");
+  return parseInt(text);
 }
 
 function parsePercent(text: string): number {

@@ -1,6 +1,8 @@
 import { SUGGESTION_KINDS, type SuggestionKind } from "../advice/kinds.ts";
+import type { SizingReport } from "../advice/sizing_report.ts";
 import type { EditJson, Suggestion } from "../advice/suggestion.ts";
-import { printable } from "../text/wording.ts";
+import { MIN_DAYS } from "../model/sizing.ts";
+import { countOf, listOf, printable } from "../text/wording.ts";
 import { inClusters } from "./groups.ts";
 import type { Style } from "./style.ts";
 
@@ -26,6 +28,26 @@ export function suggestionsText(suggestions: readonly Suggestion[], { colours }:
     if (own.length > shown.length) lines.push(colours.dim(`  and ${own.length - shown.length} more; --all lists them`));
     return own.length === 0 ? [] : `${colours.bold(`${HEADINGS[kind]}:`)}\n${lines.join("\n")}\n\n`;
   }).join("");
+}
+
+/** How the rule would have done on one history, and what that history is too short for. */
+export function sizingLines({ cluster, headroom, leftOut, backTest }: SizingReport): string[] {
+  const rule = `the peak plus ${headroom}%`;
+  const names = leftOut.map(({ tenant, namespace, resource }) =>
+    `${namespace ? `ns/${namespace}` : tenant} ${resource}`
+  );
+  const idle = backTest?.resources.map(({ resource, idlePercent }) => `${idlePercent}% of ${resource}`);
+  return [
+    backTest === null
+      ? `the history is too short to tell how ${rule} would have done`
+      : `back-test of ${rule}, sized on the first ${backTest.sizedOnDays} days and tried on the last ${backTest.triedOnDays}: ` +
+        `${backTest.breached} of ${countOf(backTest.limits, "limit")} would have been breached, and ${
+          listOf(idle!)
+        } idle`,
+    ...names.length === 0
+      ? []
+      : [`left out ${countOf(names.length, "limit")} with under ${MIN_DAYS} days of history: ${listOf(names, 2)}`],
+  ].map((line) => printable(cluster === undefined ? line : `in ${cluster}, ${line}`));
 }
 
 function editText(edit: EditJson): string {

@@ -1,6 +1,9 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
+import { DryRun } from "../../src/advice/dry_run.ts";
 import { suggest } from "../../src/advice/suggest.ts";
+import { judge } from "../../src/gate/judge.ts";
+import { loadFrom } from "../../src/load.ts";
 import { document, snapshot, tenants } from "../support/folder.ts";
 import { runGate } from "../support/gate.ts";
 import { trees } from "../support/random_trees.ts";
@@ -118,4 +121,14 @@ Deno.test("in any tree, idle proposes no edit after its proposals were applied",
     runs(15),
   );
   assertEnough(lowered > 5, `only ${lowered} trees had an idle budget`);
+});
+
+Deno.test("an error that a later suggestion fixes is not said to have no fix", async () => {
+  const verdict = judge(await loadFrom({ dir: "fixtures/company", base: false }));
+  const start = new DryRun(verdict);
+  const node = verdict.ledger.tree.namespaces.get("analytics-prod");
+  const forced = start.with([{ node, field: "budget", key: "requests.cpu", value: 42_000n }]);
+  assert.ok(forced.errors.some(({ namespace }) => namespace === "data-notebooks"));
+  const { suggestions, result } = advise(forced.diagnosed().whole, ["fit"]);
+  assert.deepEqual([suggestions.map(({ edits }) => edits.length), result.errors], [[2], []]);
 });

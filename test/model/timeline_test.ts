@@ -20,7 +20,7 @@ Deno.test("a tenant's peak is the peak of its namespaces' sum", async () => {
   const history = historyOf({ day: { "requests.cpu": [8, 5, 1] }, night: { "requests.cpu": [1, 5, 8] } });
   const peak = await peaksIn(history);
   assert.equal(peak("day").amount, 8000n);
-  assert.deepEqual(peak("team"), { amount: 10_000n, time: history.start + HOUR, wholeHours: 3 });
+  assert.deepEqual(peak("team"), { amount: 10_000n, time: history.start + HOUR, wholeHours: 3, coveredHours: 3 });
 });
 
 Deno.test("a gap is unknown: the other namespaces still count in that hour, but it is not whole", async () => {

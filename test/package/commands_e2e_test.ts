@@ -38,7 +38,7 @@ const WITHOUT_CLUSTER = {
   "allot tree --format json": /"name": "payments"/,
   "allot explain payments requests.cpu --format text": /payments/,
   "allot explain payments --format json": /"payments"/,
-  "allot suggest --format text --only idle --only full --idle 40 --full 95": /^Idle:/m,
+  "allot suggest --format text --only idle --only full --idle 40 --full 95 --headroom 30": /^Idle:/m,
   "allot suggest --format json --only fit --only expired --write --now 2031-01-01 && git diff && git checkout .":
     /^-.*until/m,
   "allot diff --format text --all || test $? = 1": /difference/,

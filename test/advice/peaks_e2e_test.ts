@@ -1,0 +1,32 @@
+import assert from "node:assert/strict";
+import { writeHistory } from "../../src/usage/history/write_history.ts";
+import { Folder, tenants } from "../support/folder.ts";
+import { cpuHistory } from "./peaks_support.ts";
+
+Deno.test("suggest sizes by a history alone, reports its back-test, and then has nothing to add", async () => {
+  using folder = new Folder(tenants({
+    org: { budget: { cpu: 100 } },
+    team: { parent: "org", budget: { cpu: 60 }, namespaces: ["shop"] },
+  }));
+  const shop = Array.from({ length: 21 * 24 }, (_, hour) => hour === 30 ? 10 : 6);
+  Deno.writeFileSync(folder.at("history.json"), writeHistory(cpuHistory({ shop })));
+  const run = (...flags) => folder.allot(["suggest", "--history", "history.json", "--only", "idle", ...flags]);
+  const { suggestions, sizing, written } = JSON.parse(
+    (await run("--headroom", "20", "--write", "--format", "json")).stdout,
+  );
+  assert.deepEqual([suggestions.map(({ edits }) => edits[0].after), written.length], [["12"], 1]);
+  const score = { limits: 2, breached: 0 };
+  const resources = [{ resource: "requests.cpu", ...score, idlePercent: 50 }];
+  assert.deepEqual(sizing, [{
+    headroom: 20,
+    leftOut: [],
+    backTest: { sizedOnDays: 14, triedOnDays: 7, ...score, resources },
+  }]);
+  assert.match(
+    (await run()).stdout,
+    /^back-test of the peak plus 50%.* 60% of requests.cpu idle\nnothing to suggest\n$/,
+  );
+  const refused = await run("--headroom", "1.5");
+  assert.equal(refused.code, 2);
+  assert.match(refused.stderr, /whole number from 0 to 1000/);
+});
