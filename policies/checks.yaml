@@ -68,3 +68,16 @@ spec:
             .isGreaterThan(quantity(resources[key].limit).mul(int(params.percent))))
       messageExpression: >-
         "the limits of its members add up to more than " + params.percent + "% of its own: give them ceilings"
+---
+apiVersion: allot.dev/v1alpha1
+kind: Check
+metadata:
+  name: max-cost-increase
+spec:
+  params: { amount: 1000 }
+  rules:
+    # The watcher knows no prices, so cost is null there.
+    - expression: cost == null || !quantity(cost.increase).isGreaterThan(quantity(params.amount))
+      messageExpression: >-
+        "one change may add at most " + params.amount + " " + cost.currency + " a month, and this one adds " +
+        cost.increase

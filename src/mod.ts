@@ -9,6 +9,7 @@
  * @module
  */
 import type { ManifestText } from "./fit/manifest.ts";
+import type { CostJson } from "./reports/cost/json.ts";
 import type { FitJson } from "./reports/fit/json.ts";
 import { diffAll } from "./gate/drift/diff_fleet.ts";
 import type { Inputs, Review } from "./gate/inputs.ts";
@@ -23,7 +24,13 @@ import { type DiffJson, diffJson } from "./reports/drift/json.ts";
 import { type CheckJson, checkJson, type FindingJson, findingJson, type TreeJson, treeJson } from "./reports/json.ts";
 
 export { Failure } from "./failure.ts";
-export type { CheckJson as Verdict, DiffJson as Diff, FindingJson as Finding, FitJson as Fit };
+export type {
+  CheckJson as Verdict,
+  CostJson as CostStatement,
+  DiffJson as Diff,
+  FindingJson as Finding,
+  FitJson as Fit,
+};
 
 /** The flags that every command takes. An option that is absent takes its value from allot.yaml. */
 export interface Options {
@@ -110,6 +117,22 @@ function renderedOf(verdict: AnyVerdict, manifests: Manifests | undefined, shard
 /** Compares what the declarations render with what the snapshot shows, as `allot diff` does. */
 export async function diff(dir: string, options: Omit<Options, "base" | "history"> = {}): Promise<DiffJson> {
   return plain(diffJson(diffAll(await inputsOf(dir, { ...options, base: false, history: false }))));
+}
+
+export interface CostOptions extends Options {
+  /** `tenant`, which is the default, `namespace`, or a label of tenants. */
+  readonly by?: string;
+}
+
+/** What each is charged a month, as `allot cost` gives it. Only `ok` and `findings` are there if the tree is incomplete. */
+export async function cost(dir: string, options: CostOptions = {}): Promise<Outcome & Partial<CostJson>> {
+  const [{ statementOf }, { costJson }] = await Promise.all([
+    import("./reports/cost/statement.ts"),
+    import("./reports/cost/json.ts"),
+  ]);
+  const verdict = judgeAll(await inputsOf(dir, options));
+  const figures = verdict.isComplete ? costJson(statementOf(verdict, options.by ?? "tenant")) : {};
+  return plain({ ...outcomeOf(verdict), ...figures });
 }
 
 export interface FitOptions extends Omit<Options, "base" | "history"> {

@@ -19,6 +19,7 @@ const COMMANDS: Readonly<Record<string, Readonly<Record<string, Loader>>>> = {
   "See the limits:": {
     tree: async () => (await import("./tree.ts")).addTree,
     explain: async () => (await import("./explain.ts")).addExplain,
+    cost: async () => (await import("./cost.ts")).addCost,
     report: async () => (await import("./report.ts")).addReport,
   },
   "Change them:": {

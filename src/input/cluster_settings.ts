@@ -5,8 +5,10 @@ import type { Finding } from "../model/finding.ts";
 import { DNS_LABEL } from "../model/names.ts";
 import { byText } from "../model/order.ts";
 import type { Place } from "../model/place.ts";
+import type { Prices } from "../model/prices.ts";
 import { defined } from "../text/value.ts";
 import { readFlag, reportInvalid } from "./declarations/read_values.ts";
+import { readPrices } from "./read_prices.ts";
 import type { WrittenCluster, WrittenSettings } from "./schema/written.ts";
 
 /** A setting that is absent takes the value that allot.yaml has for the whole fleet. */
@@ -17,6 +19,8 @@ export interface ClusterSettings extends Cluster {
   readonly resharding?: boolean;
   readonly createNamespaces?: boolean;
   readonly watcher?: boolean;
+  /** Its own prices, together with the common ones that they do not replace. */
+  readonly prices?: Prices;
 }
 
 const NAME = new RegExp(DNS_LABEL);
@@ -28,6 +32,7 @@ const RESERVED_NAME = /^(namespaces|watcher|shard-\d+)$/;
 export function readClusters(
   { clusters, cluster }: WrittenSettings,
   settings: Place,
+  common: Prices | undefined,
   findings: Finding[],
 ): ReadonlyMap<string, ClusterSettings> | undefined {
   if (clusters === undefined) return undefined;
@@ -57,10 +62,21 @@ export function readClusters(
       reportInvalid(place.at(name).at("groups").at(i), message, findings);
     });
   }
-  return valid.length === 0 ? undefined : new Map(valid.map((name) => [name, readCluster(clusters[name]!)]));
+  let currency = common?.currency;
+  const pricesOf = (name: string): Prices | undefined => {
+    const at = place.at(name).at("prices");
+    const prices = readPrices(clusters[name]!.prices, at, findings, common);
+    currency ??= prices?.currency;
+    if (prices === undefined || prices.currency === currency) return prices;
+    const message = `the prices of ${name} are in ${prices.currency}, but others are in ${currency}\n` +
+      `a fleet's costs are added up, so convert these prices to ${currency}`;
+    return reportInvalid(at.at("currency"), message, findings);
+  };
+  if (valid.length === 0) return undefined;
+  return new Map(valid.map((name) => [name, readCluster(clusters[name]!, pricesOf(name))]));
 }
 
-function readCluster(written: WrittenCluster): ClusterSettings {
+function readCluster(written: WrittenCluster, prices: Prices | undefined): ClusterSettings {
   return defined({
     groups: [...new Set(written.groups?.flat().map(String))].sort(byText),
     weight: Number(written.weight ?? 1),
@@ -70,5 +86,6 @@ function readCluster(written: WrittenCluster): ClusterSettings {
     resharding: readFlag(written.resharding),
     createNamespaces: readFlag(written.createNamespaces),
     watcher: readFlag(written.watcher),
+    prices,
   });
 }

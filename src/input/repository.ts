@@ -10,6 +10,7 @@ import type { Source, SourceFile } from "./files/source.ts";
 import { findDeclarationFiles, findSettingsFile, findTemplateFiles } from "./find_files.ts";
 import { reportMisnamedFiles } from "./misnamed_files.ts";
 import { readFiles, readTexts, type TextFile } from "./read_files.ts";
+import { unknownPricedScopes } from "./read_prices.ts";
 import { readSettings, type Settings, SETTINGS_FILE } from "./settings.ts";
 
 /** The files of one cluster's folder (DIR), each read and parsed by itself. */
@@ -114,7 +115,9 @@ function assemble(contents: Contents): Repository {
   const hasUnreadableDocuments = contents.readErrors.length > 0 || files.some((file) => file.hasUnreadableDocuments);
   const declarations = collectDeclarations(files.flatMap((file) => file.declarations), findings, builtInDeclarations());
   if (declarations.tenants.size === 0 && !hasUnreadableDocuments) findings.push(noTenants(contents.settings));
-  const { clusters } = contents.settings;
+  const { clusters, prices } = contents.settings;
+  const allPrices = [prices, ...clusters?.values().map((cluster) => cluster.prices) ?? []];
+  if (!hasUnreadableDocuments) findings.push(...unknownPricedScopes(allPrices, declarations));
   const oversize = tooLargeFleet(declarations, contents.settings);
   if (oversize !== undefined) findings.push(oversize);
   const projection = clusters && project(oversize ? { ...declarations, tenants: new Map() } : declarations, clusters);

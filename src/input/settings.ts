@@ -5,9 +5,11 @@ import type { Waiver } from "../model/declarations.ts";
 import { type Code, CODES, type Finding, isUnwaivable, type Severity } from "../model/finding.ts";
 import { DEFAULT_PROTECTED_NAMESPACES } from "../model/membership.ts";
 import { Place } from "../model/place.ts";
+import type { Prices } from "../model/prices.ts";
 import { didYouMean } from "../model/spelling.ts";
 import { type ClusterSettings, readClusters } from "./cluster_settings.ts";
 import { readEach, readFlag, readWaiver, reportInvalid } from "./declarations/read_values.ts";
+import { readPrices } from "./read_prices.ts";
 import { validate } from "./schema/validate.ts";
 import type { WrittenSettings } from "./schema/written.ts";
 
@@ -35,6 +37,7 @@ export interface Settings {
   readonly protectedNamespaces: readonly string[];
   readonly severity: ReadonlyMap<Code, Severity | "off">;
   readonly waivers: readonly Waiver[];
+  readonly prices?: Prices;
 }
 
 /** Reads the text of allot.yaml. The text is empty if there is no such file. */
@@ -46,6 +49,7 @@ export function readSettings(file: string, text: string, findings: Finding[]): S
   }
   const place = first?.place ?? Place.inFile(file);
   const written = (first && validate("Settings", first.value, place, findings) || {}) as WrittenSettings;
+  const prices = readPrices(written.prices, place.at("prices"), findings);
   return {
     place,
     sources: written.sources?.flat(),
@@ -57,7 +61,7 @@ export function readSettings(file: string, text: string, findings: Finding[]): S
       ? DAY
       : readDuration(written.maxSnapshotAge, place.at("maxSnapshotAge"), findings) ?? Infinity,
     cluster: written.cluster,
-    clusters: readClusters(written, place, findings),
+    clusters: readClusters(written, place, prices, findings),
     shards: Number(written.shards ?? 1),
     resharding: readFlag(written.resharding) ?? false,
     createNamespaces: readFlag(written.createNamespaces) ?? false,
@@ -65,6 +69,7 @@ export function readSettings(file: string, text: string, findings: Finding[]): S
     protectedNamespaces: readProtected(written.protectedNamespaces?.flat(), place.at("protectedNamespaces"), findings),
     severity: readSeverity(written.severity ?? {}, place.at("severity"), findings),
     waivers: readEach(written.waivers, place, "waivers", readWaiver, findings),
+    prices,
   };
 }
 

@@ -15,6 +15,11 @@ interface Charges {
   readonly known: Uint8Array;
 }
 
+/** What a node holds: reserved or used, whichever is more. */
+export function claimOf(budget: bigint, load: bigint): bigint {
+  return max(budget, load);
+}
+
 /** A node's `live` limit: its claim plus what its parent has available, capped at its own limit. */
 export function liveOf(claim: bigint, free: Limit, limit: Limit): Limit {
   return free === null ? limit : min(claim + free, limit);
@@ -56,7 +61,7 @@ export class Account extends Allocation {
 
   /** The node's budget or its load, whichever is larger. */
   claim(node: Node): bigint {
-    return max(this.budget(node), this.load(node));
+    return claimOf(this.budget(node), this.load(node));
   }
 
   /** The most that the node could use now, given what the other nodes claim. */

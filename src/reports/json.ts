@@ -11,6 +11,7 @@ import { type HistoryFigures, historyFiguresOf } from "../model/history_figures.
 import { formatAmount } from "../model/key.ts";
 import { type Figures, figuresOf } from "../model/ledger.ts";
 import { namespacesOf, type Node } from "../model/tree.ts";
+import { type CostChangeJson, costChangeJson } from "./cost/json.ts";
 import { type FleetBudget, fleetBudgetsOf } from "./fleet_budgets.ts";
 import { comparedClusters } from "./fleet_plan.ts";
 
@@ -49,6 +50,8 @@ export interface CheckJson {
   readonly changes: readonly InCluster<Change>[];
   /** Every other difference from the base. */
   readonly edits: readonly InCluster<Edit>[];
+  /** Absent without a base, and without prices. */
+  readonly cost?: CostChangeJson;
   /** How routine the change is. Absent without a base. */
   readonly change?: ChangeClass;
   readonly approvals?: readonly ApprovalJson[];
@@ -74,6 +77,7 @@ export function checkJson(verdict: AnyVerdict): CheckJson {
     findings: findings.map(findingJson),
     changes,
     edits,
+    cost: costChangeJson(verdict),
     change: changeClass,
     approvals: approvals.length === 0 ? undefined : approvals.map(({ reasons, clusters, ...approval }) => ({
       ...approval,

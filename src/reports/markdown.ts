@@ -1,9 +1,11 @@
 import type { Approval } from "../gate/change/approvals.ts";
 import { withTriedRemedies } from "../advice/fleet_remedies.ts";
 import { countOf, headlineOf, listOf } from "../text/wording.ts";
+import { eachCluster } from "../gate/fleet/each_cluster.ts";
 import { type AnyVerdict, isFleetVerdict } from "../gate/fleet/judge_fleet.ts";
 import type { InClusters } from "../gate/fleet/merge.ts";
 import { type Finding, isError } from "../model/finding.ts";
+import { costLines } from "./cost/plan.ts";
 import { editCommand, flagsInClone } from "./edit_command.ts";
 import { comparedClusters, fleetEdits } from "./fleet_plan.ts";
 import { limitTables } from "./markdown_limits.ts";
@@ -20,13 +22,15 @@ const MAX_LENGTH = 65_536;
  */
 const SECTION_LENGTHS = {
   errors: 18_000,
-  edits: 10_000,
+  cost: 1_500,
+  edits: 8_500,
   warnings: 5_000,
   waived: 2_000,
   approvals: 4_000,
   optionalApprovals: 1_500,
 };
 const EDITS_SHOWN_PER_KIND = 20;
+const PAYERS_SHOWN = 5;
 const RELATED_SHOWN = 5;
 
 /**
@@ -46,6 +50,7 @@ export function markdownReport(verdict: AnyVerdict, dir: string): string {
     ...notes.slice(0, 6).map((note) => `> ${code(note)}`),
     findingsPart(errors, SECTION_LENGTHS.errors, flagsInClone(verdict, dir)),
     requiredApprovalsPart(approvals),
+    costPart(verdict, edits),
     editsPart(edits),
     ...limitTables(verdict),
     section(countOf(warnings.length, "warning"), findingsPart(warnings, SECTION_LENGTHS.warnings)),
@@ -110,6 +115,14 @@ function approvalText({ tenant, reasons, clusters }: InClusters<Approval>, who: 
   return `${tenant === undefined ? "All tenants" : code(tenant)}${
     inClusters({ clusters }, code)
   }: ${who}; the change ${why}`;
+}
+
+function costPart(verdict: AnyVerdict, edits: readonly EditGroup[]): string {
+  if (edits.length === 0 && eachCluster(verdict).every(([, { changes }]) => changes.length === 0)) return "";
+  // Forges read the text between two dollar signs as a formula.
+  const escaped = (line: string): string => /\$.*\$/.test(line) ? line.replaceAll("$", "\\$") : line;
+  const lines = costLines(verdict, code, PAYERS_SHOWN).map((line) => `- ${escaped(line)}`);
+  return lines.length === 0 ? "" : `### Cost\n\n${joinWithin(lines, SECTION_LENGTHS.cost, "\n")}`;
 }
 
 function editsPart(groups: readonly EditGroup[]): string {

@@ -5,6 +5,7 @@ import { countOf, printable } from "../text/wording.ts";
 import { type AnyVerdict, type FleetVerdict, isFleetVerdict } from "../gate/fleet/judge_fleet.ts";
 import type { InClusters } from "../gate/fleet/merge.ts";
 import { type Finding, isError } from "../model/finding.ts";
+import { costLines } from "./cost/plan.ts";
 import { editCommand } from "./edit_command.ts";
 import { fleetChanges, fleetEdits, fleetTotals } from "./fleet_plan.ts";
 import { collapse, findingCounts, type FindingGroup, inClusters, relatedLines } from "./groups.ts";
@@ -15,6 +16,7 @@ import { columns, type Style } from "./style.ts";
 const GROUPS_SHOWN = { error: 50, warning: 5 };
 const RELATED_SHOWN = 3;
 const CHANGES_SHOWN = 40;
+const PAYERS_SHOWN = 10;
 const EDITS_SHOWN_PER_KIND = 10;
 
 /**
@@ -79,7 +81,8 @@ export function planText(verdict: AnyVerdict, all: boolean): string {
   const { comparison, changes, edits } = verdict;
   if (comparison === undefined) return "";
   if (isEmptyPlan(verdict)) return "Nothing changes.\n\n";
-  return changesText(changes.map((change) => withBothSides(change, comparison)), all) + editsText(edits, all);
+  return changesText(changes.map((change) => withBothSides(change, comparison)), all) + editsText(edits, all) +
+    costPlanText(verdict, all);
 }
 
 function fleetPlanText(verdict: FleetVerdict, all: boolean): string {
@@ -88,8 +91,13 @@ function fleetPlanText(verdict: FleetVerdict, all: boolean): string {
     { cluster = "all clusters", resource, before, after },
   ) => [cluster, resource, before, "→", after]);
   const shown = all ? totals : totals.slice(0, CHANGES_SHOWN);
-  return listText("The quotas in total", columns(shown, [2]), totals.length - shown.length) +
-      changesText(fleetChanges(verdict), all) + editsText(fleetEdits(verdict), all) || "Nothing changes.\n\n";
+  const plan = listText("The quotas in total", columns(shown, [2]), totals.length - shown.length) +
+    changesText(fleetChanges(verdict), all) + editsText(fleetEdits(verdict), all);
+  return plan === "" ? "Nothing changes.\n\n" : plan + costPlanText(verdict, all);
+}
+
+function costPlanText(verdict: AnyVerdict, all: boolean): string {
+  return listText("Cost", costLines(verdict, printable, all ? Infinity : PAYERS_SHOWN), 0);
 }
 
 function changesText(changes: readonly InClusters<Required<Change>>[], all: boolean): string {

@@ -12,11 +12,13 @@ const [COMPANY, REFUSED] = ["company", "company-refused"].map((name) => join(PRO
 const printed = async (...args: string[]) => JSON.parse((await allot([...args, "--format", "json"])).stdout);
 
 Deno.test("the library gives what the commands print", async () => {
-  assert.deepEqual(Object.keys(library), ["Failure", "check", "diff", "fit", "load", "render"]);
+  assert.deepEqual(Object.keys(library), ["Failure", "check", "cost", "diff", "fit", "load", "render"]);
   const { ok, findings: _, ...tree } = await library.load(COMPANY);
   assert.equal(ok, true);
   assert.deepEqual(tree, await printed("tree", COMPANY));
   assert.deepEqual(await library.check(REFUSED), await printed("check", REFUSED));
+  const { ok: _ok, findings: _findings, ...statement } = await library.cost(COMPANY, { by: "namespace" });
+  assert.deepEqual(statement, await printed("cost", COMPANY, "--by", "namespace"));
 
   using folder = new Folder();
   await allot(["render", COMPANY, "--out", folder.path]);

@@ -55,6 +55,7 @@ Deno.test("each command runs with its flags, and with no fewer", async (t) => {
       });
       using outside = new Folder({ "tmp/.keep": "" });
       await repository.commit(tenants({ acme: { budget: { pods: 9 }, grants, namespaces: ["web"] } }));
+      if (command === "cost") repository.write({ "allot.yaml": { prices: { currency: "USD", monthly: { pods: 1 } } } });
       await using forge = startPullRecorder();
       await using prometheus = serve(onePointReply);
       const line = command === "expire" ? `expire --forge gitlab --url ${forge.url} --repository a/b` : command;

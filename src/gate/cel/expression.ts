@@ -12,7 +12,7 @@ import { withRegexes } from "./regex_library.ts";
 import { registeredName, REPLACED } from "./replacements.ts";
 import { withStrings } from "./string_library.ts";
 
-export type Variables = Readonly<Record<"tenant" | "resources" | "members" | "old" | "params", unknown>>;
+export type Variables = Readonly<Record<"tenant" | "resources" | "members" | "old" | "cost" | "params", unknown>>;
 
 export interface ExpressionResult {
   /** Absent if there is an error. */
@@ -38,6 +38,7 @@ function createEnvironment(): Environment {
     .registerVariable("resources", "map<string, dyn>")
     .registerVariable("members", "list<dyn>")
     .registerVariable("old", "dyn")
+    .registerVariable("cost", "dyn")
     .registerVariable("params", "map<string, string>");
 }
 

@@ -6,6 +6,7 @@ import type { Grant } from "../../model/declarations.ts";
 import { figuresOf, type Ledger } from "../../model/ledger.ts";
 import { realAmounts } from "../../model/overcommit.ts";
 import { namespacesOf, type Node, type TenantNode } from "../../model/tree.ts";
+import type { TenantCosts } from "./cost_variable.ts";
 import type { Variables } from "./expression.ts";
 
 /** The tenant that a Check is evaluated for, with the ledger that holds its figures. */
@@ -16,8 +17,8 @@ export interface Subject {
 
 export type TenantVariables = Omit<Variables, "params">;
 
-/** `before` is the same tenant in the base. */
-export function variablesOf({ ledger, tenant }: Subject, before?: Subject): TenantVariables {
+/** `before` is the same tenant in the base. The watcher has no `costs`. */
+export function variablesOf({ ledger, tenant }: Subject, before?: Subject, costs?: TenantCosts): TenantVariables {
   const old = before && { tenant: resolvedDocument(before.tenant), resources: figuresOf(before.ledger, before.tenant) };
   return {
     tenant: resolvedDocument(tenant),
@@ -27,7 +28,8 @@ export function variablesOf({ ledger, tenant }: Subject, before?: Subject): Tena
       name: member.name,
       resources: figuresOf(ledger, member),
     })),
-    old: old === undefined ? null : { ...old.tenant, ...old },
+    old: old === undefined ? null : { ...old.tenant, ...old, ...costs?.oldCost && { cost: costs.oldCost } },
+    cost: costs?.cost ?? null,
   };
 }
 

@@ -1,6 +1,7 @@
 /**
  * Says whose word each difference needs. The rules are closed by default: a difference in a field that has no rule here
- * is a loosening, and needs an owner above the tenant.
+ * is a loosening, and needs an owner above the tenant. A setting, such as `prices`, has no rule here: approvals.ts makes
+ * an edit of it a change to the gate itself.
  */
 import type { Account } from "../../model/account.ts";
 import type { Grant, Sharing, Waiver } from "../../model/declarations.ts";

@@ -27,7 +27,7 @@ export interface FleetChange {
 
 const NO_TERMS = { budget: NO_AMOUNTS, grants: [], failover: false };
 /** Each cluster shows a difference in these as one in its own settings. */
-const SHOWN_BY_CLUSTER = new Set(["shards", "resharding", "createNamespaces", "watcher", "snapshots"]);
+const SHOWN_BY_CLUSTER = new Set(["shards", "resharding", "createNamespaces", "watcher", "snapshots", "prices"]);
 
 /** `base` may be a repository of one cluster. */
 export function fleetChangeOf(head: Repository, base: Repository): FleetChange {

@@ -1,11 +1,13 @@
 /** The findings of Checks. */
 import { type CheckError, compileCheck } from "../cel/compile_check.ts";
+import { costVariables, type TenantCosts } from "../cel/cost_variable.ts";
 import { resolvedDocument, type Subject, type TenantVariables, variablesOf } from "../cel/variables.ts";
 import { isBuiltIn } from "../../input/declarations/built_in.ts";
 import { LIMITS } from "../../limits.ts";
 import type { Check, Reference } from "../../model/declarations.ts";
 import { type Code, extentOf, type Finding, finding } from "../../model/finding.ts";
 import { isUnder } from "../../model/limit.ts";
+import { type Prices, pricesFor } from "../../model/prices.ts";
 import { hintAmong } from "../../model/spelling.ts";
 import type { TenantNode, Tree } from "../../model/tree.ts";
 import { placeOf } from "../shortfall/blame.ts";
@@ -18,7 +20,8 @@ const COST_LIMIT_REACHED = "earlier Checks used up the cost limit of this run";
 
 export function* checkFindings(context: RuleContext): Generator<Finding> {
   const { ledger: { tree }, comparison } = context;
-  const runner = new CheckRunner(context);
+  const runner = new CheckRunner(context, context.settings.prices);
+  const atOldPrices = runnerAtOldPrices(context);
   yield* deletedChecks(context);
   yield* unusedBrokenChecks(context);
   if (!namesChecks(tree) && !(comparison && namesChecks(comparison.base.tree))) return;
@@ -36,16 +39,33 @@ export function* checkFindings(context: RuleContext): Generator<Finding> {
       const old = comparison.base.tree.declarations.checks.get(name);
       const isKept = tenant.checks.some((each) => each.name === name) &&
         hasSameRules(old, tree.declarations.checks.get(name));
-      if (old === undefined || isKept) continue;
+      if (old === undefined) continue;
+      const isRepriced = atOldPrices !== undefined && readsCost(old);
+      if (isKept && !isRepriced) continue;
+      const what = isKept ? "prices still apply" : `version of ${name} still applies`;
       // A Check that was broken in the base must not block the change that repairs it.
-      const baseFindings = runner.run(tenant, { name, place: tenant.declared.place }, old).filter(({ code }) =>
-        code !== "check-inactive"
-      );
-      for (const each of baseFindings.filter(({ cause }) => !findings.some((other) => other.cause === cause))) {
-        yield { ...each, message: `${each.message}\nthe base's version of ${name} still applies to this change` };
+      const baseFindings = (isRepriced ? atOldPrices : runner).run(tenant, { name, place: tenant.declared.place }, old)
+        .filter(({ code }) => code !== "check-inactive");
+      const isReported = ({ cause, extent }: Finding): boolean =>
+        findings.some((other) => other.cause === cause && (!isKept || isSame(other.extent, extent)));
+      for (const each of baseFindings.filter((each) => !isReported(each))) {
+        yield { ...each, message: `${each.message}\nthe base's ${what} to this change` };
       }
     }
   }
+}
+
+/** Undefined unless the change edits or removes prices, which must not get it past a Check on cost. */
+function runnerAtOldPrices(context: RuleContext): CheckRunner | undefined {
+  const { settings, baseSettings, comparison } = context;
+  const old = baseSettings?.prices;
+  if (comparison === undefined || old === undefined) return undefined;
+  const prices = pricesFor(comparison.head.tree, old, comparison.base.tree);
+  return isSame(prices, settings.prices) ? undefined : new CheckRunner(context, prices);
+}
+
+function readsCost({ rules }: Check): boolean {
+  return rules.some(({ expression, messageExpression }) => /\bcost\b(?!-)/.test(`${expression} ${messageExpression}`));
 }
 
 function namesChecks({ tenants }: Tree): boolean {
@@ -82,8 +102,9 @@ class CheckRunner {
   #costLeft: number;
   /** The variables of the last tenant, kept because its Checks run one after another. */
   #variables: { readonly tenant: TenantNode; readonly values: TenantVariables } | undefined;
+  #costsOf: ((tenant: TenantNode) => TenantCosts) | undefined;
 
-  constructor(private readonly context: RuleContext) {
+  constructor(private readonly context: RuleContext, private readonly prices: Prices | undefined) {
     this.#costLeft = LIMITS.totalRuleCost + COST_PER_TENANT * context.ledger.tree.tenants.size;
   }
 
@@ -93,11 +114,14 @@ class CheckRunner {
     const old = comparison?.before(tenant);
     const subject = { ledger, tenant };
     const before = old && { ledger: comparison!.base, tenant: old };
+    // A tenant's cost can rise through its children, while its own document stays the same.
+    const costExtent = (): [string, bigint][] =>
+      check && readsCost(check) && this.#costs(tenant).rises ? [["cost", 1n]] : [];
     const raise = (code: Code, at: Finding["place"], message: string, failedRules: number = 0): Finding =>
       finding(code, at, message, {
         tenant: tenant.name,
         cause: `${code} ${name}`,
-        extent: before && new Map([[versionOf(tenant, name, check), BigInt(failedRules)]]),
+        extent: before && new Map([[versionOf(tenant, name, check), BigInt(failedRules)], ...costExtent()]),
       });
     const inactive = (error: CheckError): Finding =>
       raise(
@@ -116,7 +140,8 @@ class CheckRunner {
       return [inactive({ reason: COST_LIMIT_REACHED, place })];
     }
     if (this.#variables?.tenant !== tenant) {
-      this.#variables = { tenant, values: variablesOf(subject, this.context.isMerged ? undefined : before) };
+      const values = variablesOf(subject, this.context.isMerged ? undefined : before, this.#costs(tenant));
+      this.#variables = { tenant, values };
     }
     const { rejections, errors, cost } = compiled.evaluate(this.#variables.values);
     this.#costLeft -= cost;
@@ -124,7 +149,17 @@ class CheckRunner {
     const rejected = rejections.length > 0
       ? [raise("check-failed", tenant.declared.place, message, rejections.length)]
       : [];
-    return [...rejected, ...errors.map(inactive)];
+    const hint = errors.length > 0 && !this.prices && readsCost(check)
+      ? "\nit reads cost, and allot.yaml has no prices"
+      : "";
+    return [...rejected, ...errors.map((error) => inactive({ ...error, reason: error.reason + hint }))];
+  }
+
+  /** Without prices `cost` has no fields, so a rule that reads it fails instead of finding everything free. */
+  #costs(tenant: TenantNode): TenantCosts {
+    const { ledger, comparison, isMerged } = this.context;
+    this.#costsOf ??= this.prices && costVariables(ledger, this.prices, isMerged ? undefined : comparison);
+    return this.#costsOf?.(tenant) ?? { cost: {} };
   }
 
   /**

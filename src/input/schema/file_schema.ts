@@ -62,6 +62,7 @@ const FILE_SETTINGS = extended(SETTINGS, {
       resharding: SETTING.resharding!,
       createNamespaces: SETTING.createNamespaces!,
       watcher: SETTING.watcher!,
+      prices: about(SETTING.prices!, "Prices that replace the common ones in this cluster, key by key."),
     })),
     "Makes this folder a fleet: its clusters, by name.",
   ),

@@ -274,4 +274,14 @@ export const SETTINGS = object({
   protectedNamespaces: about(list(NAME_PATTERN), "Names that no tenant may claim; * matches any text."),
   severity: about(map(oneOf("error", "warning", "off")), "By finding code."),
   waivers: about(WAIVERS, "Findings that are accepted everywhere."),
+  prices: about(
+    object({
+      currency: about({ ...TEXT, title: "the code of a currency, such as USD" }, "Three capitals, such as USD."),
+      monthly: about(
+        map({ ...QUANTITY, title: "a price such as 23 or 3.10" }),
+        "By ResourceQuota key, for a month of one core, one GiB or one object.",
+      ),
+    }),
+    "What allot cost, the plan and Checks count with.",
+  ),
 });

@@ -103,6 +103,11 @@ export interface WrittenDeclaration<Spec> {
   readonly spec?: Spec;
 }
 
+export interface WrittenPrices {
+  readonly currency?: string;
+  readonly monthly?: WrittenAmounts;
+}
+
 /** The settings that a fleet's cluster may have for itself. */
 interface WrittenDelivery {
   readonly snapshot?: string | readonly string[];
@@ -110,6 +115,7 @@ interface WrittenDelivery {
   readonly resharding?: WrittenFlag;
   readonly createNamespaces?: WrittenFlag;
   readonly watcher?: WrittenFlag;
+  readonly prices?: WrittenPrices;
 }
 
 export interface WrittenCluster extends WrittenDelivery {

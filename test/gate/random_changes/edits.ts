@@ -149,6 +149,8 @@ export const VALUES = {
     protectedNamespaces: oneOf([], ["argocd"]),
     severity: entry(["needs-approval", "check-failed", "limit-removed"], oneOf("off", "warning")),
     ...within("waivers", WAIVER),
+    "prices.currency": oneOf("USD", "EUR"),
+    "prices.monthly": entry(KEYS, oneOf(0, 23)),
   }),
 };
 
@@ -170,6 +172,7 @@ export function editField(random: Seeded, estate, team, field) {
   const depth = kind === "Tenant" && steps[1] !== "namespaces" ? chainOf(estate, holder).length - 1 : Infinity;
   const draw = (path, old) => VALUES[path]({ random, estate, depth, old });
   // Fields that are invalid without another field.
+  if (field === "Settings.prices.monthly") holder.prices ??= { currency: "USD" };
   if (field.endsWith("qualifiers.hardware")) holder.spec.source = "Server";
   if (steps[1] === "namespaceSelectors" && random.chance(0.3)) holder.spec.sharing = "Shared";
   let [schema, path] = [SCHEMAS[kind], kind];
