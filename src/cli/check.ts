@@ -6,38 +6,35 @@ import { checkJson, jsonText } from "../reports/json.ts";
 import { markdownReport } from "../reports/markdown.ts";
 import { codeQuality, githubAnnotations, sarif } from "../reports/annotations.ts";
 import type { Command } from "commander";
-import type { Review } from "../gate/inputs.ts";
 import { type AnyVerdict, judgeAll } from "../gate/fleet/judge_fleet.ts";
-import { examples, formatOption, type ReadFlags, repeated, verdictOption, withDeclarationOptions } from "./options.ts";
+import {
+  examples,
+  formatOption,
+  type ReadFlags,
+  type ReviewFlags,
+  reviewOf,
+  withDeclarationOptions,
+  withReviewOptions,
+} from "./options.ts";
 import { EXIT, stdout } from "./terminal.ts";
 
-interface CheckFlags extends ReadFlags {
+interface CheckFlags extends ReadFlags, ReviewFlags {
   readonly format: "text" | "json" | "markdown" | "github" | "gitlab" | "sarif";
-  readonly approvedBy?: readonly string[];
-  readonly author?: readonly string[];
-  readonly verdict?: Review["verdicts"];
 }
 
 export function addCheck(program: Command): void {
-  withDeclarationOptions(
+  const command = withDeclarationOptions(
     program.command("check").description("check the declarations, or a change to them, and report every finding"),
   )
-    .addOption(formatOption("text", "json", "markdown", "github", "gitlab", "sarif"))
-    .option("--approved-by <OWNER>", "an owner who has approved the change; may repeat", repeated)
-    .option("--author <OWNER>", "who wrote the change, or a team of theirs; may repeat", repeated)
-    .addOption(verdictOption())
+    .addOption(formatOption("text", "json", "markdown", "github", "gitlab", "sarif"));
+  withReviewOptions(command)
     .addHelpText(
       "after",
       examples("allot check clusters/prod --base origin/main --snapshot usage.json --format markdown"),
     )
     .action(async (dir: string, flags: CheckFlags) => {
       using workspace = await openWorkspace({ ...flags, dir });
-      const review = {
-        approvedBy: flags.approvedBy ?? [],
-        authors: flags.author,
-        verdicts: flags.verdict ?? new Map(),
-      };
-      const verdict = judgeAll(await loadAll(workspace, { ...flags, review }));
+      const verdict = judgeAll(await loadAll(workspace, { ...flags, review: reviewOf(flags) }));
       stdout.write(report(verdict, flags, workspace.dir, editFlagsFor(dir, flags)));
       Deno.exitCode = verdict.ok ? EXIT.passed : EXIT.refused;
     });

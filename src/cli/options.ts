@@ -60,6 +60,24 @@ export function examples(...lines: string[]): string {
   return `\nExample${lines.length > 1 ? "s" : ""}:\n${lines.map((line) => `  ${line}`).join("\n")}`;
 }
 
+export interface ReviewFlags {
+  readonly approvedBy?: readonly string[];
+  readonly author?: readonly string[];
+  readonly verdict?: Review["verdicts"];
+}
+
+/** Adds `ReviewFlags` to a command. */
+export function withReviewOptions(command: Command): Command {
+  return command
+    .option("--approved-by <OWNER>", "an owner who has approved the change; may repeat", repeated)
+    .option("--author <OWNER>", "who wrote the change, or a team of theirs; may repeat", repeated)
+    .addOption(verdictOption());
+}
+
+export function reviewOf({ approvedBy = [], author, verdict = new Map() }: ReviewFlags): Review {
+  return { approvedBy, authors: author, verdicts: verdict };
+}
+
 export function verdictOption(): Option {
   return new Option("--verdict <CHECK=STATE>", "an outside Check's verdict, Ready or Rejected; may repeat").argParser(
     parseVerdict,

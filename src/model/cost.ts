@@ -60,7 +60,7 @@ export function costsOf({ tree, usage, accounts }: Ledger, prices: Prices, histo
  * Each node's own part of one key, as amounts that are yet to be priced. What a narrower key holds is left out, because
  * it is paid at that key's price.
  */
-function* ownAmounts(
+export function* ownAmounts(
   account: Account,
   holdings: readonly Holding[],
   narrower: readonly (readonly Holding[])[],

@@ -1,63 +1,77 @@
-import { addressOf, data, dataAt, figuresOf, fleet, lineageOf, nodes, viewAt } from "./estate.js";
+import { data, isFleet, lineageOf, subtreeOf } from "./estate.js";
+import { addressOf, viewAt } from "./address.js";
+import { rememberScroll, restorePlace } from "./place.js";
 import { $, countOf, element, labelOf, linkTo } from "./elements.js";
+import { drawVerdict, drawWarnings } from "./findings.js";
+import { drawCost } from "./cost.js";
+import { drawFullest, drawUnused } from "./glance.js";
+import { drawUsage } from "./usage.js";
 import { drawPicture } from "./picture.js";
-import { drawChanges, drawEdits, drawFindings, drawFleet, drawMembers, drawResources, FIGURES } from "./lists.js";
+import { drawChanges, drawEdits } from "./plan.js";
+import { drawMembers, drawResources } from "./tables.js";
+import { drawClusters, drawFleetBudgets } from "./fleet.js";
+import { drawDrift } from "./drift.js";
 import "./search.js";
 
-function drawHeading({ node, resource }) {
-  const ancestors = lineageOf(node).slice(0, -1);
-  $("trail").replaceChildren(...ancestors.map((ancestor) => linkTo(ancestor, resource)));
+const SECTIONS = [
+  ...[drawFullest, drawUnused, drawCost, drawClusters, drawUsage, drawPicture, drawEdits, drawChanges],
+  ...[drawWarnings, drawMembers, drawFleetBudgets, drawResources, drawDrift],
+];
+let openView;
+
+function drawHeading({ node, cluster, key, missing }) {
+  const ancestors = missing ? [] : lineageOf(node).slice(0, -1);
+  $("trail").replaceChildren(...ancestors.map((ancestor) => linkTo(ancestor, key)));
   $("trail").hidden = ancestors.length === 0;
-  $("name").textContent = labelOf(node);
-  const namespaces = nodes.filter((each) => !each.isTenant && lineageOf(each).includes(node)).length;
-  const about = [node.isTenant && countOf(namespaces, "namespace"), node.sharing, node.owners?.join(", "), node.file];
-  $("about").textContent = about.filter(Boolean).join(" · ");
-  const { text } = figuresOf(node, resource);
-  const terms = (text.real ? FIGURES.toSpliced(1, 0, "real") : FIGURES).map((name) =>
-    element(
-      "div",
-      {},
-      element("dt", {}, name !== "limit" && name !== "real" && element("span", { class: `swatch ${name}` }), name),
-      element("dd", {}, node.index < 0 ? "–" : text[name]),
-    )
+  $("name").textContent = missing ? "Not found" : labelOf(node);
+  document.title = `${$("name").textContent} · ${isFleet ? `${cluster.name} · ` : ""}allot`;
+  const namespaces = node.isTenant && countOf(subtreeOf(node).filter((each) => !each.isTenant).length, "namespace");
+  const about = [namespaces, node.sharing, node.owners?.join(", "), node.file ?? node.parent?.file].filter(Boolean);
+  $("about").replaceChildren(
+    ...missing
+      ? [`${missing} `, linkTo(node, key, `Open ${labelOf(node)}`)]
+      : [about.join(" · ")],
   );
-  $("figures").replaceChildren(...terms);
-  $("resource").value = resource?.key;
+  $("resource").replaceChildren(...cluster.resources.map((each) => element("option", {}, each.key)));
+  $("resource").parentNode.hidden = cluster.resources.length === 0 || missing !== undefined;
+  $("resource").value = key;
+  $("cluster").value = cluster.name;
 }
 
 function drawPage() {
-  // The tree is built once, from the data of one cluster.
-  if (dataAt(location.hash) !== data) return location.reload();
-  const view = viewAt(location.hash);
-  const held = document.activeElement;
-  const wasInPicture = $("picture").contains(held);
-  const sections = [drawHeading, drawPicture, drawFindings, drawEdits, drawChanges, drawFleet, drawMembers, drawResources];
-  for (const draw of sections) draw(view);
-  // What had the focus may have been replaced.
-  if (wasInPicture) $("picture").querySelector('[tabindex="0"]').focus();
-  else if (!held.isConnected) $("name").focus();
+  const [previous, held] = [openView, document.activeElement];
+  const view = openView = viewAt(location.hash);
+  const pictureTop = $("picture").contains(held) ? $("picture").getBoundingClientRect().top : undefined;
+  drawVerdict(view);
+  drawHeading(view);
+  $("view").hidden = view.missing !== undefined;
+  if (!view.missing) for (const draw of SECTIONS) draw(view);
+  if (restorePlace()) return;
+  if (previous !== undefined && !held.matches("select")) moveTo(view, previous, pictureTop);
+  rememberScroll();
 }
 
-$("verdict").append(
-  element("span", { class: `tag ${data.status}` }, data.statusText),
-  data.counts,
-);
-$("facts").textContent = data.facts.join(" ");
-$("resource").append(...data.resources.map(({ key }) => element("option", {}, key)));
-$("resource").hidden = data.resources.length === 0;
-$("resource").onchange = () => location.hash = addressOf(viewAt(location.hash).node, { key: $("resource").value });
-if (fleet) {
-  const options = fleet.clusters.map(({ title, errors }) =>
-    element("option", { value: title }, errors > 0 ? `${title} (${countOf(errors, "error")})` : title)
-  );
-  $("cluster").append(...options);
-  $("cluster").value = data.title;
-  $("cluster").hidden = false;
-  $("cluster").onchange = () => {
-    const { node, resource } = viewAt(location.hash);
-    location.hash = addressOf(node, resource, $("cluster").value);
-  };
+/** What had the focus has been replaced. A reader who walks through the picture stays in it. */
+function moveTo({ node, key, missing }, previous, pictureTop) {
+  if (pictureTop !== undefined && !missing) {
+    scrollBy(0, $("picture").getBoundingClientRect().top - pictureTop);
+    $("picture").querySelector('[tabindex="0"]').focus();
+  } else if (node === previous.node && key !== previous.key && !missing && node.index >= 0) {
+    $("usage").scrollIntoView();
+    $("usage").querySelector("h3").focus();
+  } else {
+    scrollTo(0, 0);
+    $("name").focus({ preventScroll: true });
+  }
 }
+
+$("resource").onchange = () => location.hash = addressOf(openView.node, $("resource").value);
+$("cluster").append(...data.clusters.map(({ name }) => element("option", {}, name)));
+$("cluster").parentNode.hidden = !isFleet;
+$("cluster").onchange = () => {
+  const { id, key } = openView;
+  location.hash = addressOf({ id, cluster: data.clusters[$("cluster").selectedIndex] }, key);
+};
 $("theme").onclick = () => {
   const { style } = document.documentElement;
   const isDark = style.colorScheme ? style.colorScheme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
@@ -65,12 +79,12 @@ $("theme").onclick = () => {
 };
 addEventListener("keydown", (event) => {
   if (event.target.matches("input, select") || event.ctrlKey || event.metaKey) return;
-  const { node, resource } = viewAt(location.hash);
-  if (event.key === "Escape" && node.parent) location.hash = addressOf(node.parent, resource);
+  const { node, key } = openView;
+  if (event.key === "Escape" && node.parent) location.hash = addressOf(node.parent, key);
   if (event.key !== "/") return;
   event.preventDefault();
   $("search").focus();
 });
-addEventListener("hashchange", drawPage);
-matchMedia("(max-width: 768px)").onchange = drawPage;
+// Unlike hashchange, this fires at once, so nothing of the old view is remembered as the place in the new one.
+addEventListener("popstate", drawPage);
 drawPage();

@@ -1,18 +1,31 @@
 // The hierarchy as columns: each block lies beside its parent, and its height follows its limit.
-import { addressOf, figuresOf, sizesFor } from "./estate.js";
+import { addressOf } from "./address.js";
+import { figuresOf, resourceTitle, textsOf } from "./figures.js";
 import { $, barOf, countOf, element, labelOf, marksOf } from "./elements.js";
 
-const HEIGHT = 540;
+const HEIGHT = 460;
 const ROW = 26;
 /** The picture grows until this many of the first column's members have a row. The table has them all. */
 const MOST_ROWS = 30;
 
-export function drawPicture({ node: focus, resource }) {
-  const sizes = sizesFor(resource);
+/** By node: its limit, or where it has none, what lies beneath it. */
+function sizesFor(nodes, resource) {
+  const sizes = nodes.map(() => 0);
+  for (const node of nodes.toReversed()) {
+    const { limit, used } = figuresOf(node, resource);
+    sizes[node.index] = limit ?? Math.max(used, sizes[node.index]);
+    if (node.parent?.index >= 0) sizes[node.parent.index] += sizes[node.index];
+  }
+  return sizes;
+}
+
+export function drawPicture({ node: focus, cluster, resource }) {
+  $("hierarchy").querySelector("h3").textContent = `The hierarchy${resource ? `: ${resourceTitle(resource)}` : ""}`;
+  const sizes = sizesFor(cluster.nodes, resource);
   const sizeOf = (node) => sizes[node.index] ?? 0;
   const depthOf = (node, most) =>
     most === 1 ? 1 : 1 + node.members.reduce((deepest, member) => Math.max(deepest, depthOf(member, most - 1)), 0);
-  const columns = depthOf(focus, matchMedia("(max-width: 768px)").matches ? 2 : 3);
+  const columns = depthOf(focus, 3);
   const blocks = [];
 
   /** Members, the largest first, with their heights. Those that would get less than a row are folded into one block. */
@@ -80,7 +93,7 @@ function blockLink({ group, column, top, height, parent }, columns, focus, resou
     const onclick = holder === focus
       ? (event) => (event.preventDefault(), $("members").querySelector("h3").focus())
       : null;
-    const attributes = { class: "block folded", href: addressOf(holder, resource), tabindex: -1, style, onclick };
+    const attributes = { class: "block folded", href: addressOf(holder, resource?.key), tabindex: -1, style, onclick };
     return element(
       "a",
       attributes,
@@ -88,11 +101,10 @@ function blockLink({ group, column, top, height, parent }, columns, focus, resou
     );
   }
   const figures = figuresOf(node, resource);
-  const { limit, used, reserved, available } = figures.text;
-  const note = figures.text.overcommit ? ` (${figures.text.overcommit})` : "";
-  const title = `${labelOf(node)}: limit ${limit}${note}, used ${used}, reserved ${reserved}, available ${available}`;
-  const amount = figures.isKnown && figures.limit !== undefined ? `${used} / ${limit}` : limit;
-  const href = addressOf(node === focus ? node.parent ?? node : node, resource);
+  const { limit, used, reserved, available } = textsOf(figures);
+  const title = `${labelOf(node)}: limit ${limit}, used ${used}, reserved ${reserved}, available ${available}`;
+  const amount = figures.isKnown && figures.limit !== null ? `${used} / ${limit}` : limit;
+  const href = addressOf(node === focus ? node.parent ?? node : node, resource?.key);
   return element(
     "a",
     { class: `block ${node.isTenant ? "tenant" : ""}`, href, title, tabindex: -1, style },
@@ -105,7 +117,7 @@ function blockLink({ group, column, top, height, parent }, columns, focus, resou
         { class: figures.real === undefined ? "label" : "label wraps" },
         element("span", { class: "name" }, labelOf(node)),
         marksOf(node, figures),
-        element("span", { class: "amount" }, amount),
+        element("span", { class: "amount" }, node.index >= 0 && amount),
       ),
     ),
   );
@@ -115,12 +127,13 @@ function blockLink({ group, column, top, height, parent }, columns, focus, resou
 function together(group, resource) {
   const all = group.map((node) => figuresOf(node, resource));
   const sum = (of) => all.reduce((total, figures) => total + (of(figures) ?? figures.used + figures.reserved), 0);
-  const limit = all.some(({ limit }) => limit !== undefined) ? sum(({ limit }) => limit) : undefined;
+  const limit = all.some(({ limit }) => limit !== null) ? sum(({ limit }) => limit) : null;
   return {
     limit,
     used: sum(({ used }) => used),
     reserved: sum(({ reserved }) => reserved),
     available: sum(({ available }) => available ?? 0),
+    isKnown: all.every(({ isKnown }) => isKnown),
   };
 }
 

@@ -1,4 +1,5 @@
-import { addressOf, lineageOf, nodes, viewAt } from "./estate.js";
+import { lineageOf } from "./estate.js";
+import { addressOf, viewAt } from "./address.js";
 import { $, element, labelOf } from "./elements.js";
 
 const MOST_MATCHES = 12;
@@ -8,6 +9,7 @@ let chosen = 0;
 /** Names that start with the text come first, the shortest of them on top. */
 function search(text) {
   const wanted = text.trim().toLowerCase();
+  const { nodes } = viewAt(location.hash).cluster;
   const rank = ({ name }) => (name.startsWith(wanted) ? 0 : 100) + name.length;
   const all = wanted === ""
     ? []
@@ -43,7 +45,7 @@ function choose(index) {
 function openMatch(node) {
   $("search").value = "";
   $("name").focus();
-  location.hash = addressOf(node, viewAt(location.hash).resource);
+  location.hash = addressOf(node, viewAt(location.hash).key);
 }
 
 $("search").oninput = $("search").onfocus = () => search($("search").value);

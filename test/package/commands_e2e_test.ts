@@ -64,6 +64,7 @@ const WITHOUT_CLUSTER = {
   [`allot fit - -n payments-dev --format markdown < '${SHOP}' || test $? = 1`]:
     /^## Will not roll out[^]*^allot edit set /m,
   "allot report --out ../report.html && cat ../report.html": /<!doctype html>/i,
+  "allot report --out - --base main --author me --approved-by me --verdict absent=Ready": /no Check has that name/,
   "allot publish --branch rendered --path prod --allow-removal --dry-run": /would write kustomization.yaml/,
   "allot publish --branch rendered && git ls-remote origin": /refs\/heads\/rendered/,
   "allot publish --branch rendered --snapshot-branch snapshots --override outage": /no snapshot of this[^]*overrode 0/,

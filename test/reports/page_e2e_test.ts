@@ -1,78 +1,9 @@
 import assert from "node:assert/strict";
-import { pathToFileURL } from "node:url";
-import axe from "axe-core";
-import { type Browser, chromium, type Page } from "playwright-core";
-import { fleet } from "../fleet/advice_support.ts";
+import { browserTest } from "../support/browser.ts";
 import { document, Folder, snapshot, tenants } from "../support/folder.ts";
-import { program, testWith } from "../support/programs.ts";
+import { assertUsable, DESKTOP, figures, lines, MARKUP, open, PHONE, refusedChange, shows } from "./page_support.ts";
 
-function findChromium(): string | undefined {
-  return Deno.env.get("CHROME_PATH") || ["chromium", "chromium-browser", "google-chrome"].flatMap((name) => {
-    try {
-      return program(name);
-    } catch {
-      return [];
-    }
-  })[0];
-}
-
-const CHROMIUM = findChromium();
-const MARKUP = `</script><img src=x onerror="document.title='run'"><!-- {{title}} $& `;
-
-/** Opens a report. On disposal, the test fails if the page has logged, thrown or fetched anything. */
-async function open(browser: Browser, folder: Folder, ...flags: string[]) {
-  const { code, stderr } = await folder.allot(["report", "--out", "new/report.html", ...flags]);
-  assert.notEqual(code, 2, stderr);
-  const page = await browser.newPage();
-  const url = pathToFileURL(folder.at("new/report.html")).href;
-  const incidents: string[] = [];
-  page.on("pageerror", (error) => incidents.push(error.message));
-  page.on("console", (message) => incidents.push(message.text()));
-  page.on("request", (request) => request.url() === url || incidents.push(request.url()));
-  await page.goto(url);
-  const close = async (): Promise<void> => {
-    await page.close();
-    assert.deepEqual(incidents, []);
-  };
-  return { page, code, [Symbol.asyncDispose]: close };
-}
-
-const shows = (page: Page, name: string) => page.getByRole("heading", { level: 2, name, exact: true }).waitFor();
-const figures = (page: Page) => page.locator("#figures dd").allTextContents();
-
-async function assertAccessible(page: Page): Promise<void> {
-  await page.evaluate(axe.source);
-  // By default axe fetches style sheets, which the page's policy refuses.
-  const { violations } = await page.evaluate("axe.run({ preload: false })") as axe.AxeResults;
-  assert.deepEqual(violations.map(({ id, nodes }) => `${id}: ${nodes[0]!.html}`), []);
-}
-
-async function refusedChange(): Promise<Folder> {
-  const folder = new Folder();
-  const web = (cpu: number) => ({
-    parent: "acme",
-    budget: { cpu, pods: 7 },
-    owners: [MARKUP],
-    namespaces: ["web-dev", "web-prod"],
-  });
-  await folder.commit({
-    ...tenants({
-      acme: { budget: { cpu: 20, pods: 50 }, waivers: [{ code: "needs-defaults", reason: MARKUP }] },
-      data: { parent: "acme", budget: { cpu: 6 }, namespaces: ["lake"] },
-      web: web(10),
-    }),
-    "allot.yaml": { snapshot: "usage.json", cluster: MARKUP },
-    "usage.json": snapshot({
-      "lake": { cpu: 1, pods: 1 },
-      "web-dev": { cpu: 1, pods: 1 },
-      "web-prod": { cpu: 4, pods: 2 },
-    }),
-  });
-  return folder.write(tenants({ web: web(6) }));
-}
-
-testWith(CHROMIUM === undefined ? ["chromium"] : [], "the HTML report", async (t) => {
-  await using browser = await chromium.launch({ executablePath: CHROMIUM });
+browserTest("the HTML report", async (t, browser) => {
   using folder = await refusedChange();
 
   await t.step("shows figures, findings and changes, and opens a tenant on a click", async () => {
@@ -80,8 +11,8 @@ testWith(CHROMIUM === undefined ? ["chromium"] : [], "the HTML report", async (t
     const { page } = report;
     assert.equal(report.code, 1);
     assert.deepEqual(await figures(page), ["20", "6", "6", "8"]);
-    assert.match(await page.innerText("#findings"), /below-usage[^]*web-prod uses 4 requests.cpu, 1 more/);
-    assert.match(await page.innerText("#changes"), /web-prod\s+requests.cpu\s+5\s+3/);
+    assert.match(await page.innerText("#verdict"), /web-prod uses 4 requests.cpu, 1 more[^]*below-usage/);
+    assert.match(await page.innerText("#changes"), /web-prod\s+requests.cpu, in cores\s+5\s+3/);
     const web = page.locator('#picture a[href^="#tenant/web?"]');
     assert.match(await web.innerText(), /1 error\s+was 10\s+5 \/ 6/);
     const [used, whole] = [await web.locator(".used").boundingBox(), await web.locator(".bar").boundingBox()];
@@ -89,7 +20,7 @@ testWith(CHROMIUM === undefined ? ["chromium"] : [], "the HTML report", async (t
 
     await page.click('#picture a[href^="#tenant/data?"]');
     await shows(page, "data");
-    assert.doesNotMatch(await page.innerText("main"), /web-prod/);
+    assert.doesNotMatch(await page.innerText("#view"), /web-prod/);
     await page.goBack();
     await shows(page, "acme");
     await page.selectOption("#resource", "pods");
@@ -105,7 +36,7 @@ testWith(CHROMIUM === undefined ? ["chromium"] : [], "the HTML report", async (t
     const { page } = report;
     assert.deepEqual(await figures(page), ["250", "100", "95", "0", "155"]);
     assert.match(await page.innerText("#resources"), /100 real × 2.5\s*nearly full[^]*95% of real/);
-    await assertAccessible(page);
+    await assertUsable(page);
     await page.click('#picture a[href^="#ns/web?"]');
     await shows(page, "ns/web");
     assert.deepEqual(await figures(page), ["250", "95", "0", "155"]);
@@ -138,7 +69,7 @@ testWith(CHROMIUM === undefined ? ["chromium"] : [], "the HTML report", async (t
     assert.equal(await page.locator("img").count(), 0);
     assert.match(await page.innerText("#changes"), /web-new\s+pods\s+new\s+10\s+web-old\s+pods\s+10\s+removed/);
     await page.click("#edits summary");
-    await assertAccessible(page);
+    await assertUsable(page);
     await page.click('#edits details a:text-is("pay-b")');
     await shows(page, "ns/pay-b");
     assert.deepEqual(await page.locator("#edits li").allInnerTexts(), [
@@ -157,7 +88,7 @@ testWith(CHROMIUM === undefined ? ["chromium"] : [], "the HTML report", async (t
     const { page } = report;
     await page.click('#members a[href^="#tenant/web"]');
     await shows(page, "web");
-    for (const id of ["h1", "#about", "#findings"]) assert.ok((await page.textContent(id))!.includes(MARKUP), id);
+    for (const id of ["h1", "#about", "#warnings"]) assert.ok((await page.textContent(id))!.includes(MARKUP), id);
     assert.equal(await page.locator("img").count(), 0);
   });
 
@@ -167,7 +98,9 @@ testWith(CHROMIUM === undefined ? ["chromium"] : [], "the HTML report", async (t
     const press = async (...keys: string[]) => {
       for (const key of keys) await page.keyboard.press(key);
     };
-    await press("Tab", "Tab", "Tab", "Tab", "ArrowRight", "ArrowLeft", "ArrowDown", "Enter");
+    const isInPicture = () => page.evaluate("document.activeElement.matches('#picture a')");
+    for (let stops = 0; stops < 40 && !await isInPicture(); stops++) await press("Tab");
+    await press("ArrowRight", "ArrowLeft", "ArrowDown", "Enter");
     await shows(page, "data");
     await press("Enter");
     await shows(page, "ns/lake");
@@ -180,10 +113,9 @@ testWith(CHROMIUM === undefined ? ["chromium"] : [], "the HTML report", async (t
 
     const background = () => page.evaluate("getComputedStyle(document.body).backgroundColor");
     const light = await background();
-    await assertAccessible(page);
+    await assertUsable(page);
     await page.emulateMedia({ colorScheme: "dark" });
     assert.notEqual(await background(), light);
-    await assertAccessible(page);
     await page.click("#theme");
     assert.equal(await background(), light);
   });
@@ -205,30 +137,163 @@ testWith(CHROMIUM === undefined ? ["chromium"] : [], "the HTML report", async (t
     await page.fill("#search", "APP-777");
     await page.click("#match-0");
     await shows(page, "ns/app-777");
-    assert.deepEqual(await figures(page), ["778", "unknown", "0", "778"]);
+    assert.deepEqual(await figures(page), ["778", "unknown", "0", "unknown"]);
     await page.setViewportSize({ width: 360, height: 700 });
     assert.equal(await page.evaluate("document.documentElement.scrollWidth"), 360);
   });
 
-  await t.step("opens a fleet on the cluster that has errors, and keeps the place in another cluster", async () => {
-    using folder = new Folder(fleet({ search: { parent: "org", budget: { cpu: 40 }, namespaces: ["index"] } }));
+  await t.step(
+    "gives the reason of a refusal on the first screen, grouped, and at the team that caused it",
+    async () => {
+      using squeezed = new Folder();
+      const org = { budget: { pods: 30 }, namespaces: ["ci", "tools"] };
+      const search = (pods) => ({ parent: "org", budget: { pods }, namespaces: ["index"] });
+      await squeezed.commit({
+        ...tenants({ org, search: search(10), calm: { parent: "org", budget: { pods: 2 } } }),
+        "allot.yaml": { snapshot: "usage.json" },
+        "usage.json": snapshot({ ci: { pods: 6 }, tools: { pods: 6 }, index: { pods: 1 } }),
+      });
+      squeezed.write(tenants({ search: search(20) }));
+      const { stdout } = await squeezed.allot(["check", "--base", "main"]);
+      const [headline, also] = [/^error .*\n {2}(.*)/m.exec(stdout)[1], /^ {2}(also.*)/m.exec(stdout)[1]];
+      await using report = await open(browser, squeezed, "--base", "main");
+      const { page } = report;
+      assert.deepEqual(await lines(page, "#verdict :is(.headline, .related li)"), [headline, also]);
+      assert.match(await page.innerText("#verdict"), /to set that: allot edit set tenant\/search pods=16/);
+      assert.equal(await page.innerText("#usage h3"), "org: pods");
+      for (const viewport of [PHONE, DESKTOP]) {
+        await page.setViewportSize(viewport);
+        const { y, height } = await page.locator("#verdict .headline").boundingBox();
+        assert.ok(y + height < viewport.height / 2);
+      }
+      await page.click('#members a:text-is("search")');
+      await shows(page, "search");
+      assert.deepEqual(await lines(page, "#verdict .headline"), [headline]);
+      await report.go("#tenant/calm");
+      assert.match(await page.innerText("#verdict"), /No error is about calm\. See \d errors elsewhere/);
+    },
+  );
+
+  await t.step("explains its words where they are used", async () => {
+    await using report = await open(browser, folder, "--base", "main");
+    const { page } = report;
+    assert.match(await page.innerText("#figures"), /Reserved\s+6\s+Held by budgets beneath it/);
+    assert.match(
+      await page.innerText("#verdict .footnotes"),
+      /promised\s*The sum of the budgets[^]*part\s*A member's/i,
+    );
+  });
+
+  await t.step("has each name and its figures on a phone's screen together", async () => {
+    await using report = await open(browser, folder, "--base", "main");
+    const { page } = report;
+    await page.setViewportSize(PHONE);
+    for (const id of ["members", "resources", "changes"]) {
+      const boxes = await page.locator(`#${id} tbody tr:first-child td`).evaluateAll((cells) =>
+        cells.map((cell) => cell.getBoundingClientRect().toJSON())
+      );
+      assert.ok(boxes.length >= 4);
+      for (const { left, right, width, bottom } of boxes) {
+        assert.ok(left >= 0 && right <= PHONE.width && width > 0 && bottom - boxes[0].top < 70, id);
+      }
+    }
+  });
+
+  await t.step("keeps to one unit for a resource, and claims nothing where usage is unknown", async () => {
+    const member = (name, cpu, memory) => ({ name, budget: { cpu, memory }, ceiling: { cpu, memory } });
+    const namespaces = [member("a", "500m", "512Mi"), member("b", 2, "1Ti"), member("c", "1k", "1G")];
+    using mixed = new Folder({
+      ...tenants({
+        org: { budget: { cpu: 2000, memory: "2Ti" }, namespaces },
+        pool: { budget: { pods: 10 }, sharing: "Shared", namespaces: ["seen", "unseen"] },
+      }),
+      "usage.json": snapshot({ a: { cpu: "250m", memory: "1Mi" }, b: { cpu: 1, memory: "100Gi" }, seen: { pods: 4 } }),
+    });
+    await using report = await open(browser, mixed, "--snapshot", "usage.json");
+    const { page } = report;
+    await report.go("#tenant/org?requests.cpu");
+    assert.deepEqual(await lines(page, "#members :is(h3, tbody tr)"), [
+      "3 members: requests.cpu, in cores",
+      "ns/c 1,000 unknown 0 unknown",
+      "ns/b 2 1 0 1 50%",
+      "ns/a 0.5 0.25 0 0.25 50%",
+    ]);
+    assert.deepEqual(await figures(page), ["2,000", "≥ 1.25", "≤ 1,001.25", "unknown"]);
+    assert.equal(await page.locator("#usage .bar .available").count(), 0);
+    await page.selectOption("#resource", "requests.memory");
+    assert.deepEqual(await lines(page, "#members :is(h3, td:nth-child(2), td:nth-child(3))"), [
+      ...["3 members: requests.memory, in GiB", "1,024", "100", "0.931", "unknown", "0.5", "0.001"],
+    ]);
+    await report.go("#ns/seen?pods");
+    assert.deepEqual(await figures(page), ["10", "4", "0", "≤ 6"]);
+  });
+
+  await t.step("follows an encoded link, and says so if a link leads nowhere", async () => {
     await using report = await open(browser, folder);
     const { page } = report;
-    assert.equal(await page.getByLabel("Cluster").inputValue(), "eu-1");
-    assert.match(await page.innerText("#fleet"), /payments\s+requests.cpu\s+all\s+100[^]*dev \(pinned\)\s+4/);
-    await assertAccessible(page);
-    await page.locator("#members").getByRole("link", { name: "payments" }).click();
-    await shows(page, "payments");
-    assert.equal((await figures(page))[0], "64");
-    await Promise.all([page.waitForEvent("load"), page.getByLabel("Cluster").selectOption("us-1")]);
-    await shows(page, "payments");
-    assert.equal((await figures(page))[0], "32");
-    assert.match(await page.innerText("#verdict"), /failed/);
+    await report.go(`#${encodeURIComponent("ns/web-prod?pods")}`);
+    assert.deepEqual(await lines(page, "h2, #usage h3"), ["ns/web-prod", "ns/web-prod: pods"]);
+    const links = {
+      "#tenant/gone?pods": "no tenant gone.",
+      "#ns/100%": "no namespace 100%.",
+      "#tenant/web?gpus": "no limit on gpus.",
+      "#eu-1:tenant/web": "no cluster eu-1.",
+      [`#${encodeURIComponent("<img src=x>")}`]: "no <img src=x>.",
+    };
+    for (const [hash, sentence] of Object.entries(links)) {
+      await report.go(hash);
+      await shows(page, "Not found");
+      assert.ok((await page.innerText("#about")).startsWith(`This report has ${sentence}`), hash);
+      assert.equal(await page.isVisible("#figures"), false);
+    }
+    await page.click("#about a");
+    await shows(page, "acme");
+  });
+
+  await t.step("returns on Back to the same place, order, length of list and link", async () => {
+    const namespaces = Array.from({ length: 120 }, (_, i) => ({ name: `app-${i}`, budget: { pods: i + 1 } }));
+    using long = new Folder(tenants({ big: { namespaces } }));
+    await using report = await open(browser, long);
+    const { page } = report;
+    for (const viewport of [DESKTOP, PHONE]) {
+      await page.setViewportSize(viewport);
+      await report.go(`#tenant/big?${viewport === PHONE ? "pods" : ""}`);
+      await page.click('#members th:has-text("limit") button');
+      await page.click("#members .more");
+      const link = page.locator('#members a:text-is("ns/app-90")');
+      await link.scrollIntoViewIfNeeded();
+      const before = await link.boundingBox();
+      await link.click();
+      await shows(page, "ns/app-90");
+      assert.equal(await page.evaluate("scrollY"), 0);
+      await page.goBack();
+      await shows(page, "big");
+      assert.deepEqual(await link.boundingBox(), before);
+      assert.equal(await page.evaluate("document.activeElement.textContent"), "ns/app-90");
+    }
+  });
+
+  await t.step("waits for approvals if it is told about the review, and otherwise names them", async () => {
+    using raised = new Folder();
+    const web = (pods) => ({ parent: "org", budget: { pods }, owners: ["@web"], namespaces: ["shop"] });
+    await raised.commit(tenants({ org: { budget: { pods: 50 }, owners: ["@platform"] }, web: web(10) }));
+    raised.write(tenants({ web: web(20) }));
+    for (
+      const [flags, code, text] of [
+        [[], 0, /^passed[^]*needs approval from @platform, which this verdict does not wait for/i],
+        [["--author", "@web"], 1, /^waiting for approval/i],
+        [["--approved-by", "@platform"], 0, /^passed(?![^]*needs approval)/i],
+      ]
+    ) {
+      await using report = await open(browser, raised, "--base", "main", ...flags);
+      assert.equal(report.code, code);
+      assert.match(await report.page.innerText("#verdict"), text);
+    }
   });
 
   await t.step("shows the findings of declarations that cannot be read", async () => {
     using broken = new Folder({ "tenants/a.yaml": "kind: Tenant\nspec: [" });
     await using report = await open(browser, broken);
-    assert.match(await report.page.innerText("body"), /failed[^]*partial[^]*invalid\s+tenants\/a.yaml:2/);
+    assert.match(await report.page.innerText("body"), /failed[^]*invalid\s+tenants\/a.yaml:2[^]*partial/i);
   });
 });

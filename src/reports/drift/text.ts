@@ -53,19 +53,21 @@ function clusterText(diff: Diff, view: View): string {
     blocks.push(["Not compared:", ...notCompared.map(({ message }) => `  ${printable(message)}`)].join("\n"));
   }
   return `${
-    [...blocks, [...[...notes, ...origins(diff)].map(printable), summary(diff, view.style)].join("\n")].join("\n\n")
+    [...blocks, [...[...notes, ...origins(diff)].map(printable), diffSummary(diff, view.style)].join("\n")].join("\n\n")
   }\n`;
 }
 
 function objectText(object: DriftedObject, diff: Diff, { style: { colours }, dir }: View): string {
   const title = object.kind === "Namespace" ? titleOf(object) : `${titleOf(object)} in ${object.namespace}`;
-  const rows = object.differences.map((each) => [colours.yellow(each.kind), ...describe(each).map(printable)]);
+  const rows = object.differences.map((
+    each,
+  ) => [colours.yellow(each.kind), ...describeDifference(each).map(printable)]);
   const { advice, command } = fixOf(object, diff, dir);
   const lines = [...columns(rows), colours.dim(`to fix, ${printable(advice)}:`), `  ${printable(command)}`];
   return [colours.bold(printable(title)), ...lines.map((line) => `  ${line}`)].join("\n");
 }
 
-function describe({ kind, resource, rendered = "none", live = "none" }: Difference): string[] {
+export function describeDifference({ kind, resource, rendered = "none", live = "none" }: Difference): string[] {
   return resource === undefined ? [WHOLE_OBJECT[kind]!] : [resource, `rendered ${rendered}, live ${live}`];
 }
 
@@ -82,7 +84,7 @@ function origins({ usage: { stamps }, inputs: { head }, drifted }: Diff): string
   }));
 }
 
-function summary({ drifted, compared, notCompared }: Diff, { colours }: Style): string {
+export function diffSummary({ drifted, compared, notCompared }: Diff, { colours }: Style): string {
   const kinds = drifted.flatMap(({ differences }) => differences.map(({ kind }) => kind));
   if (kinds.length > 0) {
     const counts = [...Map.groupBy(kinds, (kind) => kind)].map(([kind, { length }]) => `${length} ${kind}`);
