@@ -14,7 +14,7 @@ import { makeRoom } from "./make_room.ts";
 import { raisesByPeak } from "./full_by_peak.ts";
 import { PeakFloor } from "./peak_floor.ts";
 import { repeatedUntilSettled } from "./repeat_steps.ts";
-import { withShortfalls } from "./shortfalls.ts";
+import { withShortfalls } from "./shortfall_notes.ts";
 import { fullLimits, idleBudgets, raisesByUsage, type UtilisationIssue } from "./utilisation.ts";
 import type { SuggestionKind } from "./kinds.ts";
 import { nodeOf } from "./reallocations.ts";
