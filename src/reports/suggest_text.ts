@@ -1,5 +1,5 @@
 import { SUGGESTION_KINDS, type SuggestionKind } from "../advice/kinds.ts";
-import type { SizingReport } from "../advice/sizing_report.ts";
+import type { BackTestJson, SizingReport } from "../advice/sizing_report.ts";
 import type { EditJson, Suggestion } from "../advice/suggestion.ts";
 import { MIN_DAYS } from "../model/sizing.ts";
 import { countOf, listOf, printable } from "../text/wording.ts";
@@ -36,18 +36,29 @@ export function sizingLines({ cluster, headroom, leftOut, backTest }: SizingRepo
   const names = leftOut.map(({ tenant, namespace, resource }) =>
     `${namespace ? `ns/${namespace}` : tenant} ${resource}`
   );
-  const idle = backTest?.resources.map(({ resource, idlePercent }) => `${idlePercent}% of ${resource}`);
   return [
-    backTest === null
-      ? `the history is too short to tell how ${rule} would have done`
-      : `back-test of ${rule}, sized on the first ${backTest.sizedOnDays} days and tried on the last ${backTest.triedOnDays}: ` +
-        `${backTest.breached} of ${countOf(backTest.limits, "limit")} would have been breached, and ${
-          listOf(idle!)
-        } idle`,
+    ...backTest === null
+      ? [`the history is too short to tell how ${rule} would have done`]
+      : backTestLines(rule, backTest),
     ...names.length === 0
       ? []
       : [`left out ${countOf(names.length, "limit")} with under ${MIN_DAYS} days of history: ${listOf(names, 2)}`],
   ].map((line) => printable(cluster === undefined ? line : `in ${cluster}, ${line}`));
+}
+
+/** The resources with the most limits are named first. */
+function backTestLines(
+  rule: string,
+  { sizedOnDays, triedOnDays, breached, limits, resources }: BackTestJson,
+): string[] {
+  const idle = resources.toSorted((a, b) => b.limits - a.limits).map((each) =>
+    `${each.idlePercent}% of ${each.resource}`
+  );
+  return [
+    `back-test of ${rule}, sized on the first ${sizedOnDays} days and tried on the last ${triedOnDays}: ` +
+    `${breached} of ${countOf(limits, "limit")} would have been breached`,
+    `it would have left idle ${listOf(idle)}`,
+  ];
 }
 
 function editText(edit: EditJson): string {

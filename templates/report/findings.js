@@ -76,7 +76,7 @@ export function drawVerdict(view) {
     element(
       "div",
       { id: "facts" },
-      data.costLines.length > 0 && element("p", {}, element("strong", {}, "Cost: "), `${data.costLines.join("; ")}.`),
+      data.costLines.length > 0 && element("ul", { "aria-label": "Cost" }, data.costLines.map((line) => element("li", {}, line))),
       data.unasked && element("p", {}, data.unasked),
       note(cluster.facts.join(" ")),
     ),

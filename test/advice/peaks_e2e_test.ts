@@ -24,7 +24,7 @@ Deno.test("suggest sizes by a history alone, reports its back-test, and then has
   }]);
   assert.match(
     (await run()).stdout,
-    /^back-test of the peak plus 50%.* 60% of requests.cpu idle\nnothing to suggest\n$/,
+    /^back-test of the peak plus 50%.*\nit would have left idle 60% of requests.cpu\nnothing to suggest\n$/,
   );
   const refused = await run("--headroom", "1.5");
   assert.equal(refused.code, 2);

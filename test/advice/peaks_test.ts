@@ -142,7 +142,8 @@ Deno.test("the back-test sizes on the earlier days alone, and counts what was le
   const series = { calm: hours(21, () => 10), grows: hours(21, (hour) => hour < 14 * 24 ? 10 : 16) };
   assert.deepEqual(await lines(series), [
     "back-test of the peak plus 50%, sized on the first 14 days and tried on the last 7: " +
-    "1 of 2 limits would have been breached, and 17% of requests.cpu idle",
+    "1 of 2 limits would have been breached",
+    "it would have left idle 17% of requests.cpu",
     "left out 1 limit with under 7 days of history: ns/new requests.cpu",
   ]);
   assert.match((await lines({ calm: hours(7, () => 10) }))[0], /^the history is too short to tell/);

@@ -10,7 +10,7 @@ Deno.test("completion knows commands, flags, choices and names, and leaves paths
   const cases: Record<string, string> = {
     "re": "report render :4",
     "comp": "completion :4",
-    "check --no": "--no-snapshot --now --no-base :4",
+    "check --no": "--no-snapshot --now --no-history --no-base :4",
     "check --format g": "github gitlab :4",
     "suggest --only f": "fit full :4",
     "schema s": "settings :4",
