@@ -2,10 +2,8 @@ import { placeOf } from "../gate/shortfall/blame.ts";
 import { eachCluster } from "../gate/fleet/each_cluster.ts";
 import type { AnyVerdict } from "../gate/fleet/judge_fleet.ts";
 import type { Verdict } from "../gate/judge.ts";
-import type { Finding } from "../model/finding.ts";
-import { asRequest } from "../model/key.ts";
 import { DEFAULT_HEADROOM } from "../model/sizing.ts";
-import { ancestorsOf, type Node, subjectOf } from "../model/tree.ts";
+import { subjectOf } from "../model/tree.ts";
 import { expired } from "./expired.ts";
 import { divisionBehind } from "./fleet_layout.ts";
 import { inEachCluster } from "./suggest_fleet.ts";
@@ -17,9 +15,9 @@ import { repeatedUntilSettled } from "./repeat_steps.ts";
 import { withShortfalls } from "./shortfall_notes.ts";
 import { fullLimits, idleBudgets, raisesByUsage, type UtilisationIssue } from "./utilisation.ts";
 import type { SuggestionKind } from "./kinds.ts";
-import { nodeOf } from "./reallocations.ts";
-import { DryRun, refusalFor, whyNotEditable } from "./dry_run.ts";
-import { type Advice, type EditJson, editJson, type Proposal, type Suggestion } from "./suggestion.ts";
+import { DryRun } from "./dry_run.ts";
+import type { Advice, EditJson, Proposal, Suggestion } from "./suggestion.ts";
+import { groupedByTenant, keepSafeEdits } from "./safe_edits.ts";
 
 export interface SuggestOptions {
   /** What to look for. */
@@ -107,11 +105,6 @@ function followedBy(first: Advice, step: (from: DryRun) => Advice): Advice {
   return { suggestions: [...first.suggestions, ...suggestions], result };
 }
 
-/** Finding a position parses its document, and only the latest few stay parsed. This order parses each of them once. */
-function groupedByTenant<Item extends { readonly tenant?: string }>(items: readonly Item[]): Item[] {
-  return [...Map.groupBy(items, ({ tenant }) => tenant).values()].flat();
-}
-
 /** Earlier edits shift lines in memory, but the user sees the unedited files, so report positions in those. */
 function withOriginalPosition(start: DryRun, edit: EditJson): EditJson {
   const { field, tenant, namespace, resource, cluster } = edit;
@@ -147,59 +140,4 @@ function untilSettled(start: DryRun, headroom: number, propose: (verdict: Verdic
     if (round.result === from) return { suggestions: [...suggestions.values()], result: from };
     from = round.result;
   }
-}
-
-/** Judges all proposals together. While that adds an error, it drops the edits of the likely causes and tries again. */
-function keepSafeEdits(from: DryRun, proposals: readonly Proposal[], headroom = 0): Advice {
-  const refusals = new Map<Proposal, string | undefined>();
-  const editsAsJson = new Map<Proposal, EditJson[]>();
-  for (const each of groupedByTenant(proposals)) {
-    refusals.set(each, each.edits.map((edit) => whyNotEditable(from, edit)).find(Boolean));
-    editsAsJson.set(each, each.edits.map((edit) => editJson(edit)));
-  }
-  for (;;) {
-    const remaining = proposals.filter((each) => each.edits.length > 0 && refusals.get(each) === undefined);
-    const result = remaining.length === 0 ? from : from.with(remaining.flatMap(({ edits }) => edits));
-    const errors = result.harmSince(from, headroom);
-    for (const error of errors) {
-      for (const each of suspects(remaining, error, from.whole)) {
-        refusals.set(each, refusalFor(error));
-      }
-    }
-    if (errors.length > 0) continue;
-    const suggestions = proposals.map((proposal) => {
-      const { node: _, edits: _edits, message, ...subject } = proposal;
-      const refusal = refusals.get(proposal);
-      const fullMessage = refusal === undefined ? message : `${message}\nnot edited: ${refusal}`;
-      return {
-        ...subject,
-        message: fullMessage,
-        edits: refusal === undefined ? editsAsJson.get(proposal)! : [],
-      };
-    });
-    return { suggestions, result };
-  }
-}
-
-/**
- * The proposals that most likely caused an error. Going up from the error's node, it returns the first node's own
- * proposals, or the less urgent half of those beneath it. It never returns an empty list, so the caller's loop ends.
- */
-function suspects(remaining: readonly Proposal[], error: Finding, whole: AnyVerdict): readonly Proposal[] {
-  const node = error.tenant === undefined
-    ? undefined
-    : eachCluster(whole).values().map(([, each]) => nodeOf(each, error)).find(Boolean);
-  const lineage = node === undefined ? [] : [node, ...ancestorsOf(node)];
-  const related = remaining.filter(({ node, resource }) =>
-    node !== undefined && (!resource || !error.resource || asRequest(resource) === asRequest(error.resource))
-  );
-  for (const level of lineage) {
-    // In a fleet, the error and a proposal may be about the trees of different clusters.
-    const isLevel = ({ kind, name }: Node): boolean => kind === level.kind && name === level.name;
-    const own = related.filter((each) => isLevel(each.node!));
-    if (own.length > 0) return own;
-    const beneath = related.filter((each) => ancestorsOf(each.node!).some(isLevel));
-    if (beneath.length > 0) return beneath.slice(beneath.length >> 1);
-  }
-  return remaining;
 }

@@ -3,7 +3,7 @@ import { DryRun, whyNotEditable } from "../advice/dry_run.ts";
 import { type AmountEdit, withBudget } from "../advice/edit.ts";
 import { divisionBehind } from "../advice/fleet_layout.ts";
 import { makeRoom } from "../advice/make_room.ts";
-import { isBudgetError } from "../advice/reallocations.ts";
+import { isBudgetError } from "../advice/budget_errors.ts";
 import { type EditJson, editJson } from "../advice/suggestion.ts";
 import { judgeAll } from "../gate/fleet/judge_fleet.ts";
 import type { Inputs } from "../gate/inputs.ts";

@@ -13,7 +13,9 @@ export function dayText(time) {
 function trendText(trend, runsOut, resource) {
   if (trend === null) return "The trend is unknown: that takes two weeks of history with few gaps.";
   if (trend === 0) return "The daily peak does not rise or fall steadily.";
-  const change = `The daily peak ${trend < 0 ? "falls" : "grows"} by about ${amountText(Math.abs(trend), resource)} a week`;
+  const change = `The daily peak ${trend < 0 ? "falls" : "grows"} by about ${
+    amountText(Math.abs(trend), resource)
+  } a week`;
   return `${change}${runsOut ? `, and reaches the limit around ${dayText(runsOut)}` : ""}.`;
 }
 
@@ -56,13 +58,16 @@ export function chartOf({ node, cluster: { history }, resource }) {
       { class: "limit-line", style: { bottom: at(ceiling) } },
       element("span", {}, `${real ? "real capacity" : "limit"} ${numberText(ceiling)}`),
     ),
-    peak > 0 && element("span", { class: "peak", style: { left: `${100 * (peakHour + 0.5) / hours}%`, bottom: at(peak) } }),
+    peak > 0 &&
+      element("span", { class: "peak", style: { left: `${100 * (peakHour + 0.5) / hours}%`, bottom: at(peak) } }),
   );
   const legend = Object.entries({
     whole: `the most in use in each ${hoursPerPoint === 1 ? "hour" : countOf(hoursPerPoint, "hour")}`,
     partial: "at least this much",
     gap: "no data",
-  }).filter(([name]) => layers[name]).map(([name, text]) => element("span", {}, element("span", { class: `swatch ${name}` }), text));
+  }).filter(([name]) => layers[name]).map(([name, text]) =>
+    element("span", {}, element("span", { class: `swatch ${name}` }), text)
+  );
   return element(
     "figure",
     { id: "chart" },

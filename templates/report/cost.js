@@ -2,7 +2,11 @@
 import { element, fillSection, labelOf, note } from "./elements.js";
 
 export function moneyText(amount, cost) {
-  cost.format ??= new Intl.NumberFormat("en-US", { style: "currency", currency: cost.currency, minimumFractionDigits: 2 });
+  cost.format ??= new Intl.NumberFormat("en-US", {
+    style: "currency",
+    currency: cost.currency,
+    minimumFractionDigits: 2,
+  });
   return cost.format.format(amount);
 }
 
@@ -21,12 +25,18 @@ export function drawCost({ node, cluster }) {
     .filter(([, , amount]) => amount > 0);
   const segment = ([, kind, amount]) => element("span", { class: kind, style: { flexGrow: amount / charged } });
   const row = ([name, kind, amount]) =>
-    element("div", {}, element("dt", {}, element("span", { class: `swatch ${kind}` }), name), element("dd", {}, moneyText(amount, cost)));
+    element(
+      "div",
+      {},
+      element("dt", {}, element("span", { class: `swatch ${kind}` }), name),
+      element("dd", {}, moneyText(amount, cost)),
+    );
   fillSection(
     "cost",
     `Cost of ${labelOf(node)}${cluster.name ? ` in ${cluster.name}` : ""}`,
     element("p", { class: "figure" }, moneyText(charged, cost), element("span", { class: "note" }, " a month")),
-    parts.length > 0 && [element("span", { class: "bar", "aria-hidden": "true" }, parts.map(segment)), element("dl", {}, parts.map(row))],
+    parts.length > 0 &&
+      [element("span", { class: "bar", "aria-hidden": "true" }, parts.map(segment)), element("dl", {}, parts.map(row))],
     cost.notes.map((text) => note(text)),
   );
 }

@@ -22,7 +22,7 @@ function linkNodes(cluster) {
   const summit = roots.length === 1
     ? roots[0]
     : { cluster, name: "All tenants", id: "", index: -1, last: nodes.length, isTenant: true, members: roots };
-  if (roots.length > 1) for (const root of roots) root.parent = summit;
+  if (roots.length > 1) { for (const root of roots) root.parent = summit; }
   const tree = { summit, byId: new Map([["", summit], ...nodes.map((node) => [node.id, node])]) };
   countErrors(cluster, tree);
   return tree;

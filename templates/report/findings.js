@@ -8,7 +8,9 @@ import { termsIn } from "./terms.js";
 function groupsAt({ node, cluster }, isWanted) {
   const concerns = (subject) =>
     holdsIn(subject, cluster) && (isWithin(subject, node) || isWithin({ tenant: subject.declaredBy }, node));
-  return data.findings.filter((group) => isWanted(group) && (node.parent === undefined || group.subjects.some(concerns)));
+  return data.findings.filter((group) =>
+    isWanted(group) && (node.parent === undefined || group.subjects.some(concerns))
+  );
 }
 
 function sizeOfGroups(groups) {
@@ -63,24 +65,34 @@ export function drawVerdict(view) {
   const hasWarnings = !missing && groupsAt(view, (group) => !isError(group)).length > 0;
   const elsewhere = here === 0 && !missing ? `No error is about ${labelOf(node)}. ` : "";
   $("verdict").className = `card ${data.status}`;
-  $("verdict").replaceChildren(...[
-    element(
-      "div",
-      { class: "row" },
-      element("p", { id: "status" }, data.statusText),
-      element("p", {}, data.counts),
-      !missing && element("p", { class: "row jumps" }, hasWarnings && jumpTo("warnings", "See the warnings"), jumpTo("drift", driftTag(cluster))),
-    ),
-    groups.length > 0 && groupList("errors", groups, 2, view),
-    here < all && element("p", {}, elsewhere, linkTo(treeOf(cluster).summit, key, `See ${countOf(all - here, "error")} elsewhere`)),
-    element(
-      "div",
-      { id: "facts" },
-      data.costLines.length > 0 && element("ul", { "aria-label": "Cost" }, data.costLines.map((line) => element("li", {}, line))),
-      data.unasked && element("p", {}, data.unasked),
-      note(cluster.facts.join(" ")),
-    ),
-  ].flat().filter(Boolean));
+  $("verdict").replaceChildren(
+    ...[
+      element(
+        "div",
+        { class: "row" },
+        element("p", { id: "status" }, data.statusText),
+        element("p", {}, data.counts),
+        !missing &&
+          element(
+            "p",
+            { class: "row jumps" },
+            hasWarnings && jumpTo("warnings", "See the warnings"),
+            jumpTo("drift", driftTag(cluster)),
+          ),
+      ),
+      groups.length > 0 && groupList("errors", groups, 2, view),
+      here < all &&
+      element("p", {}, elsewhere, linkTo(treeOf(cluster).summit, key, `See ${countOf(all - here, "error")} elsewhere`)),
+      element(
+        "div",
+        { id: "facts" },
+        data.costLines.length > 0 &&
+          element("ul", { "aria-label": "Cost" }, data.costLines.map((line) => element("li", {}, line))),
+        data.unasked && element("p", {}, data.unasked),
+        note(cluster.facts.join(" ")),
+      ),
+    ].flat().filter(Boolean),
+  );
 }
 
 export function drawWarnings(view) {

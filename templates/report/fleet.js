@@ -25,7 +25,12 @@ function clusterCard(cluster, view) {
     element("h4", { class: "row" }, linkTo(node ?? summit, view.key, cluster.name), node && marksOf(node, figures)),
     node === undefined ? note(`${labelOf(view.node)} is not in this cluster.`) : [
       node.index >= 0 && gaugeOf(figures),
-      element("dl", {}, node.index >= 0 && FIGURES.map((name) => row(name, texts[name])), cost && row("a month", moneyText(cost.charged, cluster.cost))),
+      element(
+        "dl",
+        {},
+        node.index >= 0 && FIGURES.map((name) => row(name, texts[name])),
+        cost && row("a month", moneyText(cost.charged, cluster.cost)),
+      ),
     ],
     driftTag(cluster),
   );

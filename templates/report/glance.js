@@ -20,14 +20,18 @@ export function drawFullest({ node: top, cluster }) {
   for (const resource of cluster.resources) {
     for (const node of subtreeOf(top)) {
       const figures = figuresOf(node, resource);
-      if (figures.used > 0 && fullnessOf(figures) >= 0) all.push({ node, resource, figures, fullness: fullnessOf(figures) });
+      if (figures.used > 0 && fullnessOf(figures) >= 0) {
+        all.push({ node, resource, figures, fullness: fullnessOf(figures) });
+      }
     }
   }
   all.sort((a, b) => b.fullness - a.fullness);
   const full = all.filter(({ figures }) => figures.isNearlyFull).length;
   const mark = `${data.nearlyFullPercent}% full`;
   const hasUnknown = cluster.resources.some((each) =>
-    subtreeOf(top).some((node) => each.cells[node.index] && figuresOf(node, each).limit > 0 && !figuresOf(node, each).isKnown)
+    subtreeOf(top).some((node) =>
+      each.cells[node.index] && figuresOf(node, each).limit > 0 && !figuresOf(node, each).isKnown
+    )
   );
   const summary = full > 0
     ? `${countOf(full, "limit")} ${full === 1 ? "is" : "are"} at least ${mark}.`

@@ -28,9 +28,7 @@ function drawHeading({ node, cluster, key, missing }) {
   const namespaces = node.isTenant && countOf(subtreeOf(node).filter((each) => !each.isTenant).length, "namespace");
   const about = [namespaces, node.sharing, node.owners?.join(", "), node.file ?? node.parent?.file].filter(Boolean);
   $("about").replaceChildren(
-    ...missing
-      ? [`${missing} `, linkTo(node, key, `Open ${labelOf(node)}`)]
-      : [about.join(" · ")],
+    ...missing ? [`${missing} `, linkTo(node, key, `Open ${labelOf(node)}`)] : [about.join(" · ")],
   );
   $("resource").replaceChildren(...cluster.resources.map((each) => element("option", {}, each.key)));
   $("resource").parentNode.hidden = cluster.resources.length === 0 || missing !== undefined;
@@ -45,7 +43,7 @@ function drawPage() {
   drawVerdict(view);
   drawHeading(view);
   $("view").hidden = view.missing !== undefined;
-  if (!view.missing) for (const draw of SECTIONS) draw(view);
+  if (!view.missing) SECTIONS.forEach((draw) => draw(view));
   if (restorePlace()) return;
   if (previous !== undefined && !held.matches("select")) moveTo(view, previous, pictureTop);
   rememberScroll();

@@ -34,7 +34,10 @@ function editContent({ cause, what, subjects }, name, { cluster, key }) {
   const count = countOf(subjects.length, noun);
   return element(
     "details",
-    { open: recall(name) ? "" : undefined, ontoggle: ({ target }) => target.isConnected && remember(name, target.open) },
+    {
+      open: recall(name) ? "" : undefined,
+      ontoggle: ({ target }) => target.isConnected && remember(name, target.open),
+    },
     element("summary", {}, cause ? titled(cause, `, in ${count}`) : titled(count)),
     paged(name, element("p", { class: "row" }), subjects, 40, nameOf),
   );
@@ -43,7 +46,9 @@ function editContent({ cause, what, subjects }, name, { cluster, key }) {
 export function drawChanges({ node, cluster }) {
   if (!cluster.hasBase) return fillSection("changes");
   const changes = cluster.changes.filter((change) => isWithin(change, node));
-  if (cluster.changes.length + cluster.edits.length === 0) return fillSection("changes", "Nothing changes against the base");
+  if (cluster.changes.length + cluster.edits.length === 0) {
+    return fillSection("changes", "Nothing changes against the base");
+  }
   if (changes.length === 0) return fillSection("changes", "The quotas keep their limits");
   const table = tableOf("changes", ["Namespace", "Resource", "Before", "After"], changes, (change) => {
     const { namespace, resource: key, unit, sides: [before, after] } = change;
@@ -51,7 +56,12 @@ export function drawChanges({ node, cluster }) {
     const name = target ? linkTo(target, key, namespace) : namespace;
     // Sides that are too close to tell apart in the unit are quantities, with a suffix of their own.
     const hasUnit = typeof before === "number" || typeof after === "number";
-    return [name, resourceTitle({ key, unit: hasUnit && unit }), numberText(before), element("strong", {}, numberText(after))];
+    return [
+      name,
+      resourceTitle({ key, unit: hasUnit && unit }),
+      numberText(before),
+      element("strong", {}, numberText(after)),
+    ];
   });
   fillSection("changes", countOf(changes.length, "changed limit"), table);
 }

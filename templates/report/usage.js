@@ -19,5 +19,9 @@ export function drawUsage(view) {
     )
   );
   const now = element("div", {}, barOf(figures), element("dl", { id: "figures" }, terms));
-  fillSection("usage", `${labelOf(node)}: ${resourceTitle(resource)}`, element("div", { class: "halves" }, now, chartOf(view)));
+  fillSection(
+    "usage",
+    `${labelOf(node)}: ${resourceTitle(resource)}`,
+    element("div", { class: "halves" }, now, chartOf(view)),
+  );
 }
