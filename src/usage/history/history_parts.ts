@@ -17,9 +17,9 @@ const AS_WRITTEN = /^\{.*"series":\[\r?\n/;
 const CUT_SHORT = "it is cut short; run allot history again";
 const HINT = "make one with allot history";
 
-/** Whether the file starts like a history, and so is not meant as a snapshot. */
+/** Whether the file starts like a history, and so is not meant as a snapshot. Its keys may be in any order. */
 export function isHistory(bytes: Uint8Array): boolean {
-  return /"kind":\s*"History"/.test(startOf(bytes));
+  return /"kind":\s*"History"|"series":\s*\[/.test(startOf(bytes));
 }
 
 /** Yields the header, and then each series. */

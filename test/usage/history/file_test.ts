@@ -49,6 +49,7 @@ Deno.test("a history reads the same however it was saved", () => {
     `${TEXT}\x1a`,
     JSON.stringify(JSON.parse(TEXT)),
     JSON.stringify(JSON.parse(TEXT), null, 2),
+    JSON.stringify({ series: [], note: "x".repeat(5000), ...JSON.parse(TEXT) }),
   ];
   for (const content of saved) assert.deepEqual(read(content), read(TEXT));
 });
