@@ -17,14 +17,17 @@ export const TERMS = {
 
 const IN_MESSAGES = { reserved: /\breserve[ds]\b/, promised: /promised\b/, spare: /\bspare\b/, part: /\ba part of\b/ };
 
-function definitionsOf(words) {
-  return words.map((word) => element("div", {}, element("dt", {}, word), element("dd", {}, TERMS[word])));
+/** A message counts the whole of a budget as reserved, where a table counts only what is not in use. */
+const TERMS_OF_MESSAGES = { ...TERMS, reserved: "Set aside by a budget, whether or not it is used." };
+
+function definitionsOf(words, terms = TERMS) {
+  return words.map((word) => element("div", {}, element("dt", {}, word), element("dd", {}, terms[word])));
 }
 
 /** Explains the terms that a finding's message uses, right beneath it. */
 export function termsIn(message) {
   const words = Object.keys(IN_MESSAGES).filter((word) => IN_MESSAGES[word].test(message));
-  return words.length > 0 && element("dl", { class: "footnotes" }, definitionsOf(words));
+  return words.length > 0 && element("dl", { class: "footnotes" }, definitionsOf(words, TERMS_OF_MESSAGES));
 }
 
 $("terms").querySelector("dl").append(...definitionsOf(Object.keys(TERMS)));
