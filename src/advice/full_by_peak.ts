@@ -51,7 +51,8 @@ function describe({ account, node, bound, urgency, isReal }: FullLimit, floor: P
   const isCapped = !isReal && peak <= bound && peak * 100n >= bound * CAPPED_PERCENT;
   return `${labelOf(node)} peaked at ${formatAmount(key, peak)} of its ${amountAsWritten(key, bound)} ${
     isReal ? "real " : ""
-  }${key} (${urgency}%)${isCapped ? "\nthe limit capped this peak, so the true demand may be higher" : ""}`;
+  }${key} (${urgency}%)${isCapped ? "\nthe limit capped this peak, so the true demand may be higher" : ""}` +
+    floor.noteOnGrowth(account, node, bound);
 }
 
 /**

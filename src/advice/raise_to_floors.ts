@@ -50,7 +50,9 @@ export function raiseToFloors(account: Account, budgets: Map<Node, bigint>, floo
 
 /** What a trial takes from a node that it must keep, in words. */
 function lackOf(trial: Account, reference: Account, node: Node, floor?: PeakFloor): string | undefined {
-  if (floor?.isCrossedBy(trial, reference, node)) return `${labelOf(node)} room for its own peak`;
+  if (floor?.isCrossedBy(trial, reference, node)) {
+    return `${labelOf(node)} room for its own peak${floor.forecast(trial, node) > 0n ? " and growth" : ""}`;
+  }
   // A limit of 0 would forbid the resource.
   if (floor && node.kind === "namespace" && trial.limit(node) === 0n && isUnder(0n, reference.limit(node))) {
     return `${labelOf(node)} a limit above 0`;

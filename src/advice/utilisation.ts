@@ -5,7 +5,7 @@ import { formatAmount, resourceOf, whyUnenforced } from "../model/key.ts";
 import { isUnder, max } from "../model/limit.ts";
 import { overcommitOf } from "../model/overcommit.ts";
 import { roundedUp, smallestRoundAmount } from "../model/rounding.ts";
-import { DEFAULT_HEADROOM, sizeFor } from "../model/sizing.ts";
+import { DEFAULT_HEADROOM, sizeFor, withHeadroom } from "../model/sizing.ts";
 import { labelOf, type Node, subtreeOf } from "../model/tree.ts";
 import { amountAsWritten, type AmountEdit, withBudget } from "./edit.ts";
 import { largestBudgetFor } from "./explain.ts";
@@ -67,7 +67,8 @@ function describeUse(account: Account, node: Node, floor: PeakFloor | undefined)
   const load = account.load(node);
   if (floor === undefined) return `${load === account.used(node) ? "uses" : "uses or has promised"} ${show(load)}`;
   const peak = floor.peak(account, node);
-  return `peaked at ${show(peak)}${load > peak ? `; it uses or has promised ${show(load)}` : ""}`;
+  return `peaked at ${show(peak)}${load > peak ? `; it uses or has promised ${show(load)}` : ""}` +
+    floor.noteOnGrowth(account, node, withHeadroom(peak, floor.headroom));
 }
 
 /** What a tenant has promised gets no headroom, because its members' budgets have their own. */
@@ -75,7 +76,8 @@ function budgetsByPeak(account: Account, nodes: readonly Node[], floor: PeakFloo
   const { key } = account;
   return new Map(
     nodes.map((node) => {
-      const need = max(sizeFor(key, floor.peak(account, node), floor.headroom), roundedUp(key, account.load(node)));
+      const least = roundedUp(key, max(account.load(node), floor.forecast(account, node)));
+      const need = max(sizeFor(key, floor.peak(account, node), floor.headroom), least);
       return [node, need === 0n ? smallestRoundAmount(key) : need] as const;
     }).filter(([node, value]) => isWorthAnEdit(account, node, value)),
   );
@@ -125,13 +127,17 @@ export interface FullLimit {
   readonly urgency: number;
 }
 
-/** Limits of which `percent` or more is used, the fullest first. With a `floor`, the peak counts as used. */
+/**
+ * Limits of which `percent` or more is used, the fullest first. With a `floor`, the peak counts as used, and a limit
+ * that runs out counts as full.
+ */
 export function fullLimits(context: RuleContext, percent: number, floor?: PeakFloor): FullLimit[] {
   return enforcedAccounts(context).flatMap((account) =>
     account.tree.nodes.flatMap((node) => {
       const real = overcommitOf(node, account.key)?.real.value;
       const [bound, used] = [real ?? account.bound(node), floor?.peak(account, node) ?? account.used(node)];
-      if (bound === null || bound === 0n || used * 100n < bound * BigInt(percent)) return [];
+      if (bound === null || bound === 0n) return [];
+      if (used * 100n < bound * BigInt(percent) && (floor?.forecast(account, node) ?? 0n) <= bound) return [];
       if (floor?.canSize(account, node) === false) return [];
       // If a namespace's limit is simply its tenant's whole limit, report only the tenant.
       const isTenants = node.kind === "namespace" && account.cap(node) === null && account.bound(node.parent) === bound;

@@ -7,10 +7,9 @@ import { costJson } from "../reports/cost/json.ts";
 import { statementOf } from "../reports/cost/statement.ts";
 import { costText } from "../reports/cost/text.ts";
 import { jsonText } from "../reports/json.ts";
-import { printable } from "../text/wording.ts";
 import { examples, formatOption, type ReadFlags, withDeclarationOptions } from "./options.ts";
-import { stderr, stdout } from "./terminal.ts";
-import { reportErrors } from "./tree_commands.ts";
+import { stdout } from "./terminal.ts";
+import { reportErrors, reportNotes } from "./tree_commands.ts";
 
 interface CostFlags extends ReadFlags {
   readonly by: string;
@@ -21,7 +20,11 @@ export function addCost(program: Command): void {
   withDeclarationOptions(
     program.command("cost").description("show what each team is charged a month, and how much of that is idle"),
   )
-    .option("--by <GROUP>", "a row for each tenant, each namespace, or each value of this tenant label", "tenant")
+    .option(
+      "--by <GROUP>",
+      "a row for each tenant, each namespace, each cluster of a fleet, or each value of this tenant label",
+      "tenant",
+    )
     .addOption(formatOption("text", "csv", "json"))
     .addHelpText("after", examples("allot cost clusters/prod --by cost-center --format csv > costs.csv"))
     .action(async (dir: string, flags: CostFlags) => {
@@ -35,7 +38,7 @@ async function cost(dir: string, flags: CostFlags): Promise<number> {
     const statement = statementOf(verdict, flags.by);
     if (flags.format === "csv") {
       stdout.write(costCsv(statement));
-      for (const note of statement.notes) stderr.write(`${printable(note)}\n`);
+      reportNotes(statement);
     } else stdout.write(flags.format === "json" ? jsonText(costJson(statement)) : costText(statement, stdout.style));
   }
   return reportErrors(verdict, flags.all, editFlagsFor(dir, flags));

@@ -66,6 +66,8 @@ function parseDays(text: string): number {
 /** Quotes around the value, as PromQL has them, are allowed. */
 function parseSelector(text: string, earlier: Labels | undefined): Labels {
   const [, name, value] = /^([a-zA-Z_]\w*)=(?![=~])(.*)$/s.exec(text) ?? [];
-  if (name === undefined) throw new InvalidArgumentError("Write it like cluster=prod, and repeat the flag for more.");
+  if (name === undefined || /^("[^"]*"|[^"]*), *\w+=/.test(value!)) {
+    throw new InvalidArgumentError("Write it like cluster=prod, and repeat the flag for more.");
+  }
   return { ...earlier, [name]: value!.replace(/^"([^"]*)"$/, "$1") };
 }

@@ -16,6 +16,7 @@ import { withEveryCluster } from "../gate/fleet/each_cluster.ts";
 import { judgeAll } from "../gate/fleet/judge_fleet.ts";
 import { examples, formatOption, type ReadFlags, repeated, withDeclarationOptions } from "./options.ts";
 import { EXIT, stdout } from "./terminal.ts";
+import { reportNotes } from "./tree_commands.ts";
 
 /**
  * The other kinds rely on what was observed and edit other teams' files, so they are written only if `--only` names
@@ -71,6 +72,7 @@ async function run(dir: string, flags: SuggestFlags): Promise<number> {
   const passes = advice.result.errorsInScope.length === 0;
   const written = flags.write && passes ? await saveEdits(workspace, advice.result) : [];
   report(before, advice, written, flags);
+  reportNotes(verdict);
   return (flags.write ? passes : before.errorsInScope.length === 0) ? EXIT.passed : EXIT.refused;
 }
 

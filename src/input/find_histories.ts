@@ -15,6 +15,8 @@ export interface HistoryFile {
   readonly name: string;
   /** Found in a folder, so it may be a snapshot. */
   readonly isListed: boolean;
+  /** It is the base's copy, and the change may have another. */
+  readonly isOfBase?: boolean;
   /** Files are read one at a time, and reading the next may overwrite these bytes. */
   readonly read: () => Promise<Uint8Array>;
 }
@@ -39,7 +41,7 @@ function inBase(
   name: string,
   file: string | undefined,
   folder: string | undefined,
-  { base, workspace, notes }: UsageLookup,
+  { base, workspace }: UsageLookup,
 ): HistoryFile[] | undefined {
   const source = base?.repository?.source;
   const found = source && inSource(name, source, file, folder);
@@ -49,8 +51,7 @@ function inBase(
   const paths = file === undefined ? pathsIn(source!) : [file];
   const hasMore = file === undefined && pathsIn(workspace.source).length > paths.length;
   if (!hasMore && paths.every(base!.isUnchanged)) return inSource(name, workspace.source, file, folder);
-  notes.push(`The history ${name} differs from the copy in the base, so the base's copy was used.`);
-  return found;
+  return found.map((each) => ({ ...each, isOfBase: true }));
 }
 
 /** A folder that holds no file to read counts as absent: Git may keep only its .gitignore. */

@@ -1,5 +1,6 @@
 /** Reads the histories of a run, and gives each to its cluster. */
 import { existsSync } from "node:fs";
+import { isDeepStrictEqual } from "node:util";
 import { Failure } from "../failure.ts";
 import { LIMITS } from "../limits.ts";
 import { type History, HOUR } from "../model/history.ts";
@@ -16,8 +17,8 @@ import { type GivenFile, HistoryClusters } from "./history_clusters.ts";
 import { tooLarge } from "./snapshots.ts";
 import type { UsageLookup } from "./trusted_copy.ts";
 
-/** A history that ended longer ago than this gets a note. */
-const OLD = 48 * HOUR;
+/** A history whose end is further than this from the present gets a note. */
+const OFF_THE_PRESENT = 48 * HOUR;
 
 /**
  * `entries` are each FILE, FOLDER or CLUSTER=FILE. Without any, allot.yaml names them. The result goes by the cluster
@@ -29,12 +30,59 @@ export async function loadHistories(
   only: string | undefined,
   now: number,
 ): Promise<Map<string, History>> {
+  const { histories, notes } = await readTrusted(lookup, entries, only);
+  lookup.notes.push(
+    ...notes,
+    ...[...histories].flatMap(([cluster, history]) => notesOnFit(cluster, history, lookup, now)),
+  );
+  return histories;
+}
+
+interface HistoriesRead {
+  readonly histories: Map<string, History>;
+  readonly notes: readonly string[];
+}
+
+/**
+ * The base's copy is used. The change's copy is read too, because every run after the merge will need it. It is used
+ * only if the base's cannot be read, so that the change that repairs a history can pass.
+ */
+async function readTrusted(
+  lookup: UsageLookup,
+  entries: readonly string[],
+  only: string | undefined,
+): Promise<HistoriesRead> {
+  const files = filesOf(entries, lookup);
+  const isRenamed = entries.length === 0 &&
+    String(namedInSettings(lookup)) !== String(namedInSettings({ head: lookup.head }));
+  if (!isRenamed && !files.some(({ isOfBase }) => isOfBase)) return await readFiles(files, lookup, only);
+  const own = await readFiles(filesOf(entries, { ...lookup, base: undefined }), lookup, only);
+  try {
+    const trusted = await readFiles(files, lookup, only);
+    // Git reports a file as changed if it has only been touched.
+    if (isDeepStrictEqual(trusted.histories, own.histories)) return trusted;
+    return {
+      ...trusted,
+      notes: ["The history differs from the copy in the base, so the base's copy was used.", ...trusted.notes],
+    };
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+    const note = `The base's history cannot be read, so the change's was used: ${error.message.split("\n")[0]}.`;
+    return { ...own, notes: [note, ...own.notes] };
+  }
+}
+
+async function readFiles(
+  files: readonly GivenFile[],
+  lookup: UsageLookup,
+  only: string | undefined,
+): Promise<HistoriesRead> {
   const [size, clusters] = [new HistorySize(), new HistoryClusters(lookup, only)];
   const [histories, samples] = [new Map<string, History[]>(), new Map<string, Samples>()];
   const add = (cluster: string | undefined, history: History): unknown =>
     cluster !== undefined && history.hours > 0 && histories.getOrInsert(cluster, []).push(history);
-  const unstamped: string[] = [];
-  for (const file of filesOf(entries, lookup)) {
+  const [unstamped, notes]: [string[], string[]] = [[], []];
+  for (const file of files) {
     const bytes = await file.read();
     if (!file.isListed || isHistory(bytes)) {
       const history = readHistory(file.name, bytes, size);
@@ -52,14 +100,10 @@ export async function loadHistories(
   if (unstamped.length > 0) {
     const why = `only allot snapshot records when a snapshot was taken: ${listOf(unstamped)}`;
     if (histories.size === 0) throw new Failure(`the history has no snapshot with a time, because ${why}`);
-    lookup.notes.push(`The history leaves out the files that have no time, because ${why}.`);
+    notes.push(`The history leaves out the files that have no time, because ${why}.`);
   }
   const joined = new Map(histories.entries().map(([cluster, all]) => [cluster, joinHistories(all, size)]));
-  lookup.notes.push(
-    ...clusters.notes,
-    ...[...joined].flatMap(([cluster, history]) => noteOnAge(cluster, history, now)),
-  );
-  return joined;
+  return { histories: joined, notes: [...notes, ...clusters.notes] };
 }
 
 function filesOf(entries: readonly string[], lookup: UsageLookup): GivenFile[] {
@@ -72,7 +116,7 @@ function filesOf(entries: readonly string[], lookup: UsageLookup): GivenFile[] {
 }
 
 /** The base's setting wins, unless the change turns one cluster into a fleet or back, where it would not fit. */
-function namedInSettings({ head, base }: UsageLookup): string[] {
+function namedInSettings({ head, base }: Pick<UsageLookup, "head" | "base">): string[] {
   const before = base?.repository;
   const isAlike =
     ((before?.fleet ?? before)?.settings.clusters === undefined) === (head.settings.clusters === undefined);
@@ -81,9 +125,16 @@ function namedInSettings({ head, base }: UsageLookup): string[] {
   ];
 }
 
-function noteOnAge(cluster: string, { start, hours }: History, now: number): string[] {
-  const end = start + hours * HOUR;
-  if (now - end <= OLD) return [];
+/** Says if a history is not about the present, or not about these namespaces. */
+function notesOnFit(cluster: string, history: History, { head }: UsageLookup, now: number): string[] {
+  const end = history.start + history.hours * HOUR;
   const subject = cluster === "" ? "The history" : `The history of ${cluster}`;
-  return [`${subject} ends at ${formatHour(end)}, ${formatAge(now - end)} ago, so it shows no later peak.`];
+  const declared = [...head.declarations.tenants.values()].flatMap(({ namespaces }) => namespaces);
+  const isForeign = declared.length > 0 && !declared.some(({ name }) => history.namespaces.has(name));
+  return [
+    now - end > OFF_THE_PRESENT &&
+    `${subject} ends at ${formatHour(end)}, ${formatAge(now - end)} ago, so it shows no later peak.`,
+    end - now > OFF_THE_PRESENT && `${subject} ends at ${formatHour(end)}, which is in the future.`,
+    isForeign && `${subject} has none of the declared namespaces, but ${listOf([...history.namespaces.keys()])}.`,
+  ].filter((note) => note !== false);
 }

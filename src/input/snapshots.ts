@@ -82,8 +82,32 @@ export async function fromSettings(name: string, lookup: UsageLookup): Promise<s
 
 async function fromBase(name: string, path: string, { workspace, base, notes }: UsageLookup): Promise<string> {
   if (base!.isUnchanged(path)) return await fromStore(workspace.source, path, name);
+  const trusted = await fromStore(base!.repository!.source, path, name);
+  const own = workspace.source.store.kindOf(path) === "file"
+    ? await fromStore(workspace.source, path, name)
+    : undefined;
+  // Git reports a file as changed if it has only been touched.
+  if (own === trusted) return trusted;
+  if (own !== undefined) {
+    // Every run after the merge will read the change's copy, and the change that repairs a copy must be able to pass.
+    readSnapshots([{ name, text: own }]);
+    if (!isReadable({ name, text: trusted })) {
+      notes.push(`The base's copy of the snapshot ${name} cannot be read, so the change's copy was used.`);
+      return own;
+    }
+  }
   notes.push(`The snapshot ${name} differs from the copy in the base, so the base's copy was used.`);
-  return await fromStore(base!.repository!.source, path, name);
+  return trusted;
+}
+
+function isReadable(snapshot: SnapshotText): boolean {
+  try {
+    readSnapshots([snapshot]);
+    return true;
+  } catch (error) {
+    if (error instanceof Failure) return false;
+    throw error;
+  }
 }
 
 async function fromStore({ store }: Source, path: string, name: string): Promise<string> {

@@ -7,6 +7,9 @@ import { POOL_SUFFIX } from "./names.ts";
 import { scopeFor } from "./scope.ts";
 import { type NamespaceNode, type Node, quotaNamesFor, subtreeOf, type Tree } from "./tree.ts";
 
+/** A snapshot that is minutes early or late can fall in another hour, so the time between two varies by up to two. */
+const LATENESS = 2;
+
 /** One node's usage of one resource. Both arrays have an entry for each hour of the history. */
 export interface Timeline {
   /** In multiples of `stepOf(key)`. In an hour that is not whole, the node used at least this much. */
@@ -100,8 +103,8 @@ export function peakIn({ amounts, isWhole }: Timeline, key: string, start: numbe
 }
 
 /**
- * A whole hour stands for the time until the next one, but for no more than is usual in this timeline, and at most a
- * day. So seven daily snapshots cover a week, and an outage in an hourly history covers nothing.
+ * A whole hour stands for the time until the next one, but for no longer than its neighbours do, and for at most a day.
+ * So seven daily snapshots cover a week, and an outage in an hourly history covers nothing.
  */
 function coveredHoursOf(isWhole: Uint8Array): number {
   const distances: number[] = [];
@@ -109,8 +112,11 @@ function coveredHoursOf(isWhole: Uint8Array): number {
     distances.push(next - hour);
   }
   if (distances.length === 0) return Number(isWhole.includes(1));
-  const usual = Math.min(24, Uint32Array.from(distances).sort()[distances.length >> 1]!);
-  return distances.reduce((sum, distance) => sum + Math.min(distance, usual), usual);
+  const mostAfter = (distance: number): number => distance === 1 ? 1 : Math.min(distance, 24) + LATENESS;
+  const covered = distances.map((distance, i) =>
+    Math.min(distance, mostAfter(Math.max(distances[i - 1] ?? 1, distances[i + 1] ?? 1)))
+  );
+  return covered.reduce((sum, hours) => sum + hours, mostAfter(covered.at(-1)!));
 }
 
 function unused({ hours }: History): Timeline {

@@ -17,7 +17,7 @@ export function viewAt(hash) {
   const cluster = named ?? homeCluster;
   const { byId, summit } = treeOf(cluster);
   const node = byId.get(id);
-  const resource = resourceIn(cluster, key);
+  const resource = resourceIn(cluster, key) ?? resourceIn(cluster, `requests.${key}`);
   const holder = isFleet ? `The cluster ${cluster.name}` : "This report";
   const missing = named === undefined
     ? `This report has no cluster ${clusterName}.`

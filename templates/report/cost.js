@@ -14,13 +14,14 @@ export function moneyText(amount, cost) {
 export function costOf({ cluster: { cost }, index }) {
   if (cost === undefined) return undefined;
   const [charged, used, idle, unknown] = cost.nodes[index] ?? cost.total;
-  return { charged, used, idle, unknown };
+  const isLeast = index < 0 ? cost.inDoubt.length > 0 : cost.inDoubt.includes(index);
+  return { charged, used, idle, unknown, text: `${isLeast ? "≥ " : ""}${moneyText(charged, cost)}` };
 }
 
 export function drawCost({ node, cluster }) {
   const { cost } = cluster;
   if (cost === undefined) return fillSection("cost");
-  const { charged, used, idle, unknown } = costOf(node);
+  const { charged, used, idle, unknown, text } = costOf(node);
   const parts = [["Used", "used", used], ["Unused", "reserved", idle], ["Usage unknown", "unknown", unknown]]
     .filter(([, , amount]) => amount > 0);
   const segment = ([, kind, amount]) => element("span", { class: kind, style: { flexGrow: amount / charged } });
@@ -34,9 +35,10 @@ export function drawCost({ node, cluster }) {
   fillSection(
     "cost",
     `Cost of ${labelOf(node)}${cluster.name ? ` in ${cluster.name}` : ""}`,
-    element("p", { class: "figure" }, moneyText(charged, cost), element("span", { class: "note" }, " a month")),
+    element("p", { class: "figure" }, text, element("span", { class: "note" }, " a month")),
     parts.length > 0 &&
       [element("span", { class: "bar", "aria-hidden": "true" }, parts.map(segment)), element("dl", {}, parts.map(row))],
-    cost.notes.map((text) => note(text)),
+    node.parent && cost.notes.length > 0 && note(element("strong", {}, "In the whole cluster:")),
+    cost.notes.map((each) => note(each)),
   );
 }

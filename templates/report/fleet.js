@@ -2,7 +2,7 @@
 import { data, isFleet, isWithin, resourceIn, subjectOf, treeOf } from "./estate.js";
 import { element, fillSection, gaugeOf, labelOf, linkTo, marksOf, note, paged, tableOf } from "./elements.js";
 import { FIGURES, figuresOf, numberText, resourceTitle, textsOf, usedText } from "./figures.js";
-import { costOf, moneyText } from "./cost.js";
+import { costOf } from "./cost.js";
 import { driftTag } from "./drift.js";
 
 export function drawClusters(view) {
@@ -29,7 +29,7 @@ function clusterCard(cluster, view) {
         "dl",
         {},
         node.index >= 0 && FIGURES.map((name) => row(name, texts[name])),
-        cost && row("a month", moneyText(cost.charged, cluster.cost)),
+        cost && row("a month", cost.text),
       ),
     ],
     driftTag(cluster),

@@ -44,7 +44,7 @@ export function drawFullest({ node: top, cluster }) {
     const meter = meterOf(figures.percent ?? 100, toneOf(figures));
     return rankedItem(linkTo(node, resource.key), percent, meter, `${resource.key}: ${used} of ${whole}`);
   };
-  fillSection("fullest", "Closest to the limit", note(summary), rankingOf("fullest", all, draw));
+  fillSection("fullest", "Closest to the limit", note(summary, all.length > 0 && " This goes by the snapshot."), rankingOf("fullest", all, draw));
 }
 
 /** In money where there are prices, and otherwise for the chosen resource. */

@@ -45,11 +45,12 @@ function editContent({ cause, what, subjects }, name, { cluster, key }) {
 
 export function drawChanges({ node, cluster }) {
   if (!cluster.hasBase) return fillSection("changes");
+  const where = cluster.name === undefined ? "" : ` in ${cluster.name}`;
   const changes = cluster.changes.filter((change) => isWithin(change, node));
   if (cluster.changes.length + cluster.edits.length === 0) {
-    return fillSection("changes", "Nothing changes against the base");
+    return fillSection("changes", `Nothing changes${where} against the base`);
   }
-  if (changes.length === 0) return fillSection("changes", "The quotas keep their limits");
+  if (changes.length === 0) return fillSection("changes", `The quotas${where} keep their limits`);
   const table = tableOf("changes", ["Namespace", "Resource", "Before", "After"], changes, (change) => {
     const { namespace, resource: key, unit, sides: [before, after] } = change;
     const target = treeOf(cluster).byId.get(`ns/${namespace}`);
@@ -63,5 +64,5 @@ export function drawChanges({ node, cluster }) {
       element("strong", {}, numberText(after)),
     ];
   });
-  fillSection("changes", countOf(changes.length, "changed limit"), table);
+  fillSection("changes", countOf(changes.length, "changed limit") + where, table);
 }

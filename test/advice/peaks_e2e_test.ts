@@ -30,3 +30,33 @@ Deno.test("suggest sizes by a history alone, reports its back-test, and then has
   assert.equal(refused.code, 2);
   assert.match(refused.stderr, /whole number from 0 to 1000/);
 });
+
+Deno.test("suggest keeps room for growth, raises a limit that runs out, and says that a history is old", async () => {
+  const team = (cpu, name) => ({ parent: "org", budget: { cpu }, namespaces: [name] });
+  // Each ends at 23 and gains 1 a day, so in 30 days it is at 53. Its peak plus a half is only 34.5.
+  const growing = Array.from({ length: 14 * 24 }, (_, hour) => 10 + Math.floor(hour / 24));
+  using folder = new Folder({
+    ...tenants({ org: { budget: { cpu: 500 } }, large: team(200, "a"), small: team(40, "b") }),
+    "allot.yaml": { history: "history.json" },
+    "history.json": writeHistory(cpuHistory({ a: growing, b: growing })),
+  });
+  const warned = async () =>
+    (await folder.check("--now", "2027-01-10")).findings.filter(({ code }) => code === "runs-out");
+  assert.deepEqual((await warned()).map(({ namespace }) => namespace), ["b"]);
+  const { stdout } = await folder.allot([
+    "suggest",
+    "--now",
+    "2027-01-10",
+    "--only",
+    "idle",
+    "--only",
+    "full",
+    "--write",
+  ]);
+  assert.match(stdout, /at its trend it needs 53 in 30 days\n.*large: budget of requests.cpu 200 → 53 /);
+  assert.match(stdout, /at its trend it needs 53 in 30 days\n.*small: budget of requests.cpu 40 → 53 /);
+  assert.deepEqual(await warned(), []);
+  for (const command of [["suggest"], ["tree"], ["explain", "a"]]) {
+    assert.match((await folder.allot([...command, "--now", "2028-01-10"])).stderr, /^The history ends at 2027-01-10/);
+  }
+});

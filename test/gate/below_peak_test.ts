@@ -28,8 +28,8 @@ Deno.test("below-peak gives the peak, its hour, and the limit that covers it", a
     excess: "2",
     message: "namespace shop used 6 requests.cpu at its peak, 2 more than its limit of 4\n" +
       "the peak was in the hour from 2027-01-09 21:00 UTC\n" +
-      "its limit is a share of the 4 that team has\n" +
-      "the smallest limit that covers the peak is 6",
+      "the smallest limit that covers the peak is 6\n" +
+      "its limit is a share of the 4 that team has",
   });
   for (const each of verdict.findings.filter((each) => each.code === code)) {
     assert.deepEqual(each.remedy(), [{

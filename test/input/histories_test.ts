@@ -67,24 +67,65 @@ Deno.test("histories that overlap or leave hours out are joined", async () => {
 Deno.test("a change cannot edit its own history", async () => {
   const changes = [
     ["h.json", { "h.json": file([1]) }],
-    ["h.json", { "h.json": null }],
+    ["h.json", { "h.json": null, "allot.yaml": null }],
     ["h.json", { "allot.yaml": { history: "low.json" }, "low.json": file([1]) }],
     ["h.json", { "allot.yaml": null }],
     ["past", { "past/1.json": stamped(1, { web: 1 }) }],
     ["past", { "past/2.json": stamped(2, { web: 1 }) }],
-    ["past", { past: null }],
+    ["past", { "past": null, "allot.yaml": null }],
   ];
   using folder = new Folder();
   for (const [history, change] of changes) {
     const evidence = { "h.json": file([9]), "past/1.json": stamped(1, { web: 9 }), "past/2.json": "" };
     await folder.write(evidence).commit({ ...ACME, "allot.yaml": { history }, "past/2.json": null });
     folder.write(change);
-    for (const flag of [undefined, [history]]) {
+    for (const flag of "allot.yaml" in change ? [undefined] : [undefined, [history]]) {
       const inputs = await loadIn(folder, flag, { base: "HEAD" });
       assert.deepEqual(podsIn(inputs.history), [9]);
-      assert.equal(/the base's copy was used/.test(inputs.notes.join()), !("allot.yaml" in change));
+      assert.match(inputs.notes.join(), /the base's copy was used/);
     }
   }
+});
+
+for (const [setting, whole] of Object.entries({ history: file([9]), snapshot: stamped(1, { web: 9 }) })) {
+  const files = { ...ACME, "allot.yaml": { [setting]: "f.json" } };
+  const damaged = { "f.json": whole.slice(0, -20) };
+
+  Deno.test(`a change that damages the ${setting} is refused, and the one that repairs it passes`, async () => {
+    using folder = new Folder();
+    await folder.commit({ ...files, "f.json": whole });
+    await assert.rejects(loadIn(folder.write(damaged), undefined, { base: "HEAD" }), /f\.json/);
+    await folder.commit();
+    await assert.rejects(loadIn(folder, undefined, { base: "HEAD" }), /f\.json/);
+    const repaired = await loadIn(folder.write({ "f.json": whole }), undefined, { base: "HEAD" });
+    assert.ok(repaired[setting === "history" ? "history" : "usage"].namespaces.has("web"));
+    assert.match(repaired.notes.join(), /cannot be read, so the change's/);
+  });
+
+  Deno.test(`a ${setting} that was only touched gets no note`, async () => {
+    using folder = new Folder();
+    await folder.commit({ ...files, "f.json": whole });
+    Deno.utimeSync(folder.at("f.json"), 1000, 1000);
+    assert.deepEqual((await loadIn(folder, undefined, { base: "HEAD" })).notes, []);
+  });
+}
+
+Deno.test("a history may not be deleted while it is named, and a lost one can be given up", async () => {
+  using folder = new Folder();
+  await folder.commit({ ...ACME, "allot.yaml": { history: "h.json" }, "h.json": file([9]) });
+  await assert.rejects(
+    loadIn(folder.write({ "h.json": null }), undefined, { base: "HEAD" }),
+    /cannot read the history/,
+  );
+  await folder.commit();
+  assert.equal((await loadIn(folder.write({ "allot.yaml": null }), undefined, { base: "HEAD" })).history, undefined);
+});
+
+Deno.test("a history of the future, or of other namespaces, gets a note", async () => {
+  const other = writeHistory(historyOf({ shop: { pods: [1] } }));
+  using folder = new Folder({ ...ACME, "later.json": file([1], undefined, NOW + 72 * HOUR), "other.json": other });
+  assert.match((await loadIn(folder, ["later.json"])).notes.join(), /in the future/);
+  assert.match((await loadIn(folder, ["other.json"])).notes.join(), /none of the declared namespaces, but shop/);
 });
 
 Deno.test("a folder that Git ignores is read from disk, with a base and at a commit", async () => {

@@ -17,7 +17,7 @@ Deno.test("commands that need no cluster never load the client", async () => {
     return [...reached];
   };
   assert.equal(reachable(() => false).filter((each) => CLUSTER_LIBRARIES.test(each)).length, 3);
-  const offline = reachable((specifier) => /cli\/(snapshot\w*|watch)\.ts$/.test(specifier));
+  const offline = reachable((specifier) => /cli\/(snapshot\w*|watch|why)\.ts$/.test(specifier));
   assert.ok(offline.some((each) => each.endsWith("/install/crds.ts")));
   assert.deepEqual(offline.filter((each) => CLUSTER_LIBRARIES.test(each)), []);
 });

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { HOUR } from "../../src/model/history.ts";
-import { peakOf } from "../../src/model/timeline.ts";
+import { isLongEnough } from "../../src/model/sizing.ts";
+import { peakIn, peakOf } from "../../src/model/timeline.ts";
 import { historyOf } from "../support/history.ts";
 import { judgeInMemory } from "../support/in_memory.ts";
 
@@ -42,4 +43,16 @@ Deno.test("a scoped quota's series belongs to the scoped key alone", async () =>
   const peak = await peaksIn(historyOf({ day: { "requests.cpu": [5, null], "requests.cpu in allot-jobs": [3, 4] } }));
   assert.deepEqual([peak("day").amount, peak("day").wholeHours], [5000n, 1]);
   assert.equal(peak("day", "requests.cpu@jobs").amount, 4000n);
+});
+
+Deno.test("snapshots cover a week also if they are minutes late, or become more frequent", () => {
+  const covers = (hours: number[]) => {
+    const isWhole = Uint8Array.from({ length: hours.at(-1) + 1 }, (_, hour) => Number(hours.includes(hour)));
+    return isLongEnough(peakIn({ amounts: new BigInt64Array(isWhole.length), isWhole }, "pods", 0));
+  };
+  const every = (step, count, first = 0) => Array.from({ length: count }, (_, i) => first + i * step);
+  assert.ok(covers([1, 24, 49, 72, 97, 121, 144]));
+  assert.ok(covers([...every(24, 14), ...every(1, 24, 14 * 24)]));
+  assert.ok(!covers(every(24, 6)));
+  assert.ok(!covers([...every(1, 80), ...every(1, 87, 200)]));
 });

@@ -79,18 +79,18 @@ Deno.test("the trend of a short or gappy history is unknown", () => {
   assert.equal(trendOver(14, (day, hour) => hour < 6 ? growing(day) : day < 7 ? null : 9000), undefined);
 });
 
-/** In how many of 100 seeded histories a limit of 15% over the peak raises a warning. */
+/** In what percentage of 500 seeded histories a limit of 15% over the peak raises a warning. */
 function warningsIn(factors, days: number): number {
-  return range(100).filter((seed) => {
+  return range(500).filter((seed) => {
     const { past } = demandOf(factors, new Seeded(seed), days);
     return warns(past, highestOf(past) * 115n / 100n);
-  }).length;
+  }).length / 5;
 }
 
 for (const [name, factors] of Object.entries(QUIET)) {
   Deno.test(`runs-out is quiet on demand that is ${name}`, () => {
-    // In two weeks, a step on a smooth wave can have the very shape of growth on another wave.
-    assert.ok(warningsIn(factors, 14) <= (/step.*wave/.test(name) ? 15 : 2));
+    // In two weeks, a step on one weekly cycle can have the very shape of growth on another.
+    assert.ok(warningsIn(factors, 14) <= (/step and/.test(name) ? 5 : 2));
     assert.equal(warningsIn(factors, 28), 0);
   });
 }

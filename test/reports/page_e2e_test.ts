@@ -20,7 +20,7 @@ browserTest("the HTML report", async (t, browser) => {
 
     await page.click('#picture a[href^="#tenant/data?"]');
     await shows(page, "data");
-    assert.doesNotMatch(await page.innerText("#view"), /web-prod/);
+    assert.doesNotMatch(String(await lines(page, "#view > :not(#drift)")), /web-prod/);
     await page.goBack();
     await shows(page, "acme");
     await page.selectOption("#resource", "pods");
@@ -155,10 +155,10 @@ browserTest("the HTML report", async (t, browser) => {
       });
       squeezed.write(tenants({ search: search(20) }));
       const { stdout } = await squeezed.allot(["check", "--base", "main"]);
-      const [headline, also] = [/^error .*\n {2}(.*)/m.exec(stdout)[1], /^ {2}(also.*)/m.exec(stdout)[1]];
+      const [headline, also] = [/^error .*\n {2}(.*)/m.exec(stdout)[1], stdout.match(/(?<=^ {2})also.*/gm)];
       await using report = await open(browser, squeezed, "--base", "main");
       const { page } = report;
-      assert.deepEqual(await lines(page, "#verdict :is(.headline, .related li)"), [headline, also]);
+      assert.deepEqual(await lines(page, "#verdict :is(.headline, .related li)"), [headline, ...also]);
       assert.match(await page.innerText("#verdict"), /to set that: allot edit set tenant\/search pods=16/);
       assert.equal(await page.innerText("#usage h3"), "org: pods");
       for (const viewport of [PHONE, DESKTOP]) {

@@ -23,7 +23,7 @@ export async function loadInMemory(files: Files, { base, usage, history, ...opti
   const inputsOf = (texts: Map<string, string>) => {
     const source = new Source(new MemoryStore(texts), "");
     const workspace = { root: "", dir: "", isGit: false, isClone: true, source, [Symbol.dispose]: () => {} };
-    return load(workspace, { now: Date.UTC(2027, 0, 10), ...options, base: false, snapshot: false });
+    return load(workspace, { now: Date.UTC(2027, 0, 10), ...options, base: false, snapshot: false, history: false });
   };
   const texts = textsOf({ ...base, ...files });
   const inputs = await inputsOf(texts);

@@ -103,6 +103,8 @@ const FIELDS = {
   settings: {
     sources: oneOf(["tenants", "policies"], ["policies", "tenants"], ["tenants", "policies/all.yaml"]),
     snapshot: oneOf("a.json", "b.json"),
+    history: oneOf("past", "history.json"),
+    prices: oneOf(...[1, 2].map((pods) => ({ currency: "USD", monthly: { pods } }))),
     base: oneOf("main", "trunk"),
     output: oneOf("out", "rendered"),
     maxSnapshotAge: oneOf("25h", "7d"),

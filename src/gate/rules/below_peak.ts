@@ -49,8 +49,8 @@ function describe(account: Account, node: Node, { amount, time }: Peak, comparis
       realBoundText(account, node)
     }`,
     `the peak was in the hour from ${hourText(time)}`,
-    ...source === node ? [] : [`its limit is a share of the ${account.limitText(source)} that ${source.name} has`],
     `the smallest limit that covers the peak is ${show(need)}`,
+    ...source === node ? [] : [`its limit is a share of the ${account.limitText(source)} that ${source.name} has`],
   ];
   return finding("below-peak", placeOfLimit(account, node, comparison), lines.join("\n"), {
     ...subjectOf(node),

@@ -1,12 +1,13 @@
 /** What a reader must know about the figures of `allot cost`. */
 import { mergeAcross } from "../../gate/fleet/merge.ts";
 import type { Costs } from "../../model/cost.ts";
-import type { History } from "../../model/history.ts";
+import { type History, HOUR } from "../../model/history.ts";
 import type { Holding } from "../../model/holdings.ts";
 import type { Ledger } from "../../model/ledger.ts";
 import { overcommitOf } from "../../model/overcommit.ts";
 import { overlappingKeys, type Prices, widerPricedKey } from "../../model/prices.ts";
-import { countOf, listOf } from "../../text/wording.ts";
+import { dateText } from "../../model/time.ts";
+import { listOf } from "../../text/wording.ts";
 
 export interface PricedCluster {
   /** Only in a fleet. */
@@ -41,7 +42,10 @@ function* notesOn({ ledger: { tree, usage }, history, prices, costs, unpriced }:
     const keys = [...prices.monthly.keys()].filter((key) => overcommitOf(root, key));
     if (keys.length > 0) yield `${root.name} overcommits ${listOf(keys)}, and only what it really has is charged.`;
   }
-  if (history !== undefined) yield `The figures are averages over ${countOf(history.hours, "hour")} of history.`;
+  if (history !== undefined) {
+    const [first, last] = [0, history.hours - 1].map((hour) => dateText(history.start + hour * HOUR));
+    yield `The figures are averages over the history from ${first} to ${last}.`;
+  }
   if (usage === undefined && history === undefined) {
     yield "There is no snapshot, so usage is unknown and only what is reserved is charged.";
     return;

@@ -1,7 +1,7 @@
 /** What `allot cost` reports, in any format: rows in cents that add up to their total, and what the figures leave out. */
 import { Failure } from "../../failure.ts";
 import { eachCluster } from "../../gate/fleet/each_cluster.ts";
-import type { AnyVerdict } from "../../gate/fleet/judge_fleet.ts";
+import { type AnyVerdict, isFleetVerdict } from "../../gate/fleet/judge_fleet.ts";
 import {
   type Cost,
   type CostInCents,
@@ -25,7 +25,7 @@ export interface CostRow extends CostInCents {
 
 export interface Statement {
   readonly currency: string;
-  /** `tenant`, `namespace` or a label. */
+  /** `tenant`, `namespace`, a label, or in a fleet `cluster`. */
   readonly by: string;
   /** The dearest first. */
   readonly rows: readonly CostRow[];
@@ -50,8 +50,9 @@ export function statementOf(verdict: AnyVerdict, by: string): Statement {
         "  prices: { currency: USD, monthly: { requests.cpu: 23, requests.memory: 3.10 } }",
     );
   }
-  requireGrouping(verdict, by);
-  const rows = clusters.flatMap((cluster) => exactRows(cluster, by)).sort((a, b) =>
+  const isByCluster = by === "cluster" && isFleetVerdict(verdict);
+  if (!isByCluster) requireGrouping(verdict, by);
+  const rows = clusters.flatMap((cluster) => isByCluster ? totalRows(cluster) : exactRows(cluster, by)).sort((a, b) =>
     Number(b.charged - a.charged) || byText(a.name, b.name)
   );
   return {
@@ -72,7 +73,13 @@ function requireGrouping({ inputs: { head } }: AnyVerdict, by: string): void {
   throw new Failure(`no tenant has the label ${JSON.stringify(by)}${hint}`);
 }
 
-function exactRows({ name: cluster, ledger, costs }: PricedCluster, by: string): (Cost & Omit<CostRow, "idle">)[] {
+type ExactRow = Cost & Pick<CostRow, "name" | "cluster">;
+
+function totalRows({ name, costs }: PricedCluster): ExactRow[] {
+  return costs === undefined ? [] : [{ name: name!, ...sumOfCosts(costs.own) }];
+}
+
+function exactRows({ name: cluster, ledger, costs }: PricedCluster, by: string): ExactRow[] {
   if (costs === undefined) return [];
   const nodes = ledger.tree.nodes.filter(({ kind, index }) =>
     by !== "namespace" || kind === "namespace" || costs.own[index]!.charged > 0n

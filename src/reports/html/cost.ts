@@ -2,6 +2,7 @@
 import type { Verdict } from "../../gate/judge.ts";
 import { type Cost, costsOf, inCents, sumOfCosts, unpricedKeys } from "../../model/cost.ts";
 import { decimalText } from "../../model/money.ts";
+import { ancestorsOf } from "../../model/tree.ts";
 import { costNotes } from "../cost/notes.ts";
 import { type UnusedRanking, unusedRanking } from "./unused.ts";
 
@@ -12,6 +13,8 @@ export interface PageCost {
   readonly total: CostFigures;
   /** One for each node, with everything beneath it. */
   readonly nodes: readonly CostFigures[];
+  /** The nodes at or beneath which some usage is unknown, so that they may be charged more. */
+  readonly inDoubt: readonly number[];
   readonly unused: UnusedRanking;
   /** What the figures leave out, such as the keys that have no price. */
   readonly notes: readonly string[];
@@ -21,10 +24,14 @@ export interface PageCost {
 export function pageCost({ ledger, history, settings: { prices }, isComplete }: Verdict): PageCost | undefined {
   if (prices === undefined || !isComplete) return undefined;
   const costs = costsOf(ledger, prices, history);
+  const unknown = [...ledger.tree.namespaces.values()].filter(({ index }) =>
+    costs.sources.values().some((sources) => sources[index] === undefined)
+  );
   return {
     currency: prices.currency,
     total: costFigures(sumOfCosts(costs.own)),
     nodes: costs.whole.map(costFigures),
+    inDoubt: [...new Set(unknown.flatMap((node) => [node, ...ancestorsOf(node)]))].map(({ index }) => index),
     unused: unusedRanking(ledger.tree, costs.own, (held) => {
       const [charged, , idle] = costFigures(held);
       return [idle, charged];

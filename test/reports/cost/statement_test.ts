@@ -113,6 +113,12 @@ Deno.test("a cluster's prices replace the common ones, in one currency", async (
     rows.filter(({ name }) => name === "payments").map(({ cluster, charged }) => `${cluster} ${charged}`),
     ["us-1 360.00", "eu-1 328.00", "dev 28.00"],
   );
+  const totals = costJson(statementOf((await runFleet(withUs({ monthly: { cpu: 5 } }))).verdict, "cluster")).rows;
+  assert.deepEqual(totals.map(({ name, charged }) => `${name} ${charged}`), [
+    "us-1 1500.00",
+    "dev 1200.00",
+    "eu-1 1200.00",
+  ]);
   only((await runFleet(withUs({ currency: "EUR", monthly: { cpu: 5 } }))).errors, { message: /convert these prices/ });
 });
 
