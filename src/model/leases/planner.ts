@@ -67,7 +67,8 @@ export class LeasePlanner {
     const claims = open
       .filter(({ namespace, quota, state }) => state.term !== this.term || this.#uncertain.has(`${namespace}/${quota}`))
       .map(({ namespace, quota }): LeaseWrite => ({ action: "claim", namespace, quota }));
-    const mayRaise = claims.length === 0 && !open.some(({ state }) => awaitsRecount(state));
+    const mayRaise = claims.length === 0 && !open.some(({ state }) => awaitsRecount(state)) &&
+      !states.some(({ recentlyReplaced }) => recentlyReplaced);
     const worstCase = openPoolAccounts({ ledger, root, states, former }, worstCaseOf);
     // A lease that a pool answers for is not lent again, but it is no reason to cut the leases of those who stay.
     const pool = { ledger, root, states, former: former.filter(({ placed }) => !placed) };

@@ -26,6 +26,11 @@ export interface BorrowerState extends Borrower {
   readonly stability: "settled" | "changing" | "growing" | "churning";
   /** The lease was raised recently because it was full. */
   readonly recentlyRaised: boolean;
+  /**
+   * A new pool quota has just taken the place of another, as after a rename. Objects that only the old one admitted may
+   * not be visible yet, so the namespace may hold more than its figures say.
+   */
+  readonly recentlyReplaced: boolean;
   /** The quota and the objects disagree on usage, and no edit has made Kubernetes recount since. */
   readonly miscounted: boolean;
   /**
@@ -45,6 +50,9 @@ export class StabilityTracker {
   #changingSince = -Infinity;
   #fellAt = -Infinity;
   #raisedAt = -Infinity;
+  #replacedAt = -Infinity;
+  /** The keys whose quota has gone, until a new one has counted them. */
+  readonly #lost = new Set<string>();
   #recounted = false;
   #wasSettled = true;
   /**
@@ -72,6 +80,7 @@ export class StabilityTracker {
       keyStates,
       stability: settled ? "settled" : this.#unsettledState(now),
       recentlyRaised: now - this.#raisedAt < this.settleMs * GRACE_PERIODS,
+      recentlyReplaced: this.#isRecentlyReplaced(now),
       miscounted: !this.#recounted && (unexplained || all.some(({ uncharged }) => uncharged > 0n)),
       inferredDemand: this.#inferDemand(keyStates, grown),
     };
@@ -79,7 +88,11 @@ export class StabilityTracker {
 
   /** Returns whether the namespace's state can change just because time passes. */
   isWaiting(now: number): boolean {
-    return !this.#wasSettled || now - this.#raisedAt < this.settleMs * GRACE_PERIODS;
+    return !this.#wasSettled || now - this.#raisedAt < this.settleMs * GRACE_PERIODS || this.#isRecentlyReplaced(now);
+  }
+
+  #isRecentlyReplaced(now: number): boolean {
+    return now - this.#replacedAt < this.settleMs * IN_FLIGHT_PERIODS;
   }
 
   #unsettledState(now: number): BorrowerState["stability"] {
@@ -94,6 +107,8 @@ export class StabilityTracker {
     const [total, before] = [keyState.counted?.total, last?.counted?.total];
     if (keyState.spec !== last?.spec) this.#recounted = last?.spec !== undefined;
     if ((keyState.spec ?? 0n) > (last?.spec ?? 0n) && this.#fullGroups.has(groupOf([key]))) this.#raisedAt = now;
+    if (last?.spec !== undefined && keyState.spec === undefined) this.#lost.add(key);
+    if (keyState.charged !== undefined && this.#lost.delete(key)) this.#replacedAt = now;
     // The first count of a new quota is not a change if it matches what the objects already showed.
     if (last !== undefined && total === before && (keyState.charged ?? total) === (last.charged ?? before)) {
       return false;

@@ -54,7 +54,7 @@ export class StepPlanner {
     );
   }
 
-  /** `mayRaise` is false while a former lease could still grow. */
+  /** `mayRaise` is false while a former or replaced lease could still grow. */
   steps(mayRaise: boolean): LeaseStep[] {
     const steps = new Map(this.#entries.map((entry) => [entry, this.#createOrClaim(entry) ?? this.#lower(entry)]));
     // Raising is safe only when no other leader's write can still be applied and every pending recount has been seen.

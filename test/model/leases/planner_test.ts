@@ -214,3 +214,14 @@ Deno.test("a namespace is in a pool beneath a limited Shared or Leased tenant, a
     "deep: pods,requests.cpu",
   ]]);
 });
+
+Deno.test("what a replaced quota had is not lent until the objects that it admitted can be seen", () => {
+  const planner = new LeasePlanner("now", 400);
+  const stepsAt = (now, b) => stepsFor(TWO, { a: ASKS, b }, [now], planner);
+  stepsAt(0, { hard: pods(10), used: pods(4) });
+  // b's quota is renamed. The old one admits up to 10 pods until the new one is enforced.
+  assert.deepEqual(stepsAt(1000, { real: pods(4) }), { b: "create 4" });
+  assert.equal(stepsAt(1050, { hard: pods(4), used: pods(4) }).a, undefined);
+  stepsAt(1200, { hard: pods(4), used: pods(6) });
+  assert.equal(stepsAt(4000, { hard: pods(4), used: pods(6) }).a, "set 14");
+});
