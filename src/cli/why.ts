@@ -8,6 +8,7 @@ import { EXIT, stdout } from "./terminal.ts";
 
 interface WhyFlags extends WhyOptions {
   readonly format: "text" | "json";
+  readonly namespace?: string;
   readonly all?: boolean;
 }
 
@@ -20,6 +21,7 @@ export function addWhy(program: Command): void {
     program.command("why").description("say what the cluster is refusing in a namespace, and how to let it in")
       .argument("[NAMESPACE]", "by default, that of the kubeconfig's context", parseNamespace),
   )
+    .option("-n, --namespace <NAME>", "the same as NAMESPACE, as kubectl takes it", parseNamespace)
     .addOption(timeout.argParser(duration(100)).default(30_000, "30s"))
     .option("--dir <DIR>", "the declarations, to name the line that sets a limit and the edit that raises it")
     .option("--cluster <NAME>", "if the declarations are a fleet, which of its clusters this is")
@@ -34,7 +36,7 @@ export function addWhy(program: Command): void {
         import("../reports/why/json.ts"),
         import("../reports/why/text.ts"),
       ]);
-      const why = await runWhy(namespace, flags);
+      const why = await runWhy(namespace ?? flags.namespace, flags);
       stdout.write(flags.format === "json" ? jsonText(whyJson(why)) : whyText(why, stdout.style, flags.all === true));
       Deno.exitCode = why.ok ? EXIT.passed : EXIT.refused;
     });

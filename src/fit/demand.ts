@@ -1,5 +1,5 @@
 /** What one manifest asks of its namespace's quotas, and what it gives back by replacing an object that exists. */
-import type { V1PodSpec, V1ServiceSpec, V1StatefulSetSpec } from "@kubernetes/client-node";
+import type { V1JobSpec, V1PodSpec, V1ServiceSpec, V1StatefulSetSpec } from "@kubernetes/client-node";
 import type { KubeObject } from "../kube/objects.ts";
 import {
   CRON_JOBS,
@@ -32,6 +32,8 @@ export interface Demand {
   readonly replicas: number;
   readonly autoscaler?: Autoscaler;
   readonly strategy?: Strategy;
+  /** It is a Job that has run already, and will not run again. */
+  readonly hasFinished?: boolean;
   /** The charges of one pod. Empty for an object that makes none. */
   readonly pod: readonly Charge[];
   /** The pod as the manifest has it. */
@@ -106,7 +108,8 @@ function demandOfWorkload(manifest: InputManifest, controller: Controller, aroun
   const running = around.running?.workloads.get(objectId(identity));
   const pod = admitPod(template, around, running?.injected);
   const onNodes = resource === DAEMON_SETS && around.nodes ? countDaemonNodes(template, around.nodes) : undefined;
-  const written = onNodes ?? controller.replicas ?? running?.replicas;
+  const hasFinished = running?.finished && !isMadeAnew(object);
+  const written = hasFinished ? 0 : onNodes ?? controller.replicas ?? running?.replicas;
   // An autoscaler leaves alone a workload that somebody has scaled to zero.
   const scaler = around.autoscalers.get(objectId(identity)) ?? running?.autoscaler;
   const autoscaler = written === 0 && scaler?.minReplicas !== 0 ? undefined : scaler;
@@ -131,6 +134,7 @@ function demandOfWorkload(manifest: InputManifest, controller: Controller, aroun
     replicas,
     autoscaler,
     strategy,
+    hasFinished,
     pod: pod.charges,
     template,
     besidePods: (count) => [count > 0 ? busy : idle, ...existingClaims, ...newClaims(count)],
@@ -143,6 +147,12 @@ function demandOfWorkload(manifest: InputManifest, controller: Controller, aroun
     lacking: replicas === 0 ? () => [] : pod.lacking,
     withTemplate: (other) => demandOfWorkload(manifest, { ...controller, template: other }, around),
   };
+}
+
+/** Whether a Job is deleted before it is applied again: as a hook, by force, or because it removes itself. */
+function isMadeAnew({ metadata: { annotations = {}, labels = {} }, spec }: KubeObject): boolean {
+  return (spec as V1JobSpec).ttlSecondsAfterFinished !== undefined ||
+    Object.keys({ ...labels, ...annotations }).some((name) => /\/(hook|force|sync-options)$/.test(name));
 }
 
 interface ClaimSet {

@@ -14,8 +14,8 @@ import { requireBoundedWork } from "./bounded_work.ts";
 import { dumpWithoutQuotas, type Gap, gapsIn, staleSnapshot } from "./gaps.ts";
 import { isFailing, judgeNamespace, type NamespaceJudgement } from "./judge_namespace.ts";
 import type { InputManifest } from "./manifest.ts";
-import { noteOnPeak } from "./message.ts";
 import { byNamespace } from "./namespaces.ts";
+import { notesOn } from "./notes.ts";
 import { type Editable, planRaise, type RaisePlan } from "./raise_edit.ts";
 import { rulesOf } from "./rules.ts";
 import { type Raise, raisesFor } from "./ways_out.ts";
@@ -87,11 +87,11 @@ export function judgeFit({ manifests, namespace, ledger, usage, editable, now, s
     };
     const judged = judgeNamespace(own.map((each) => demandOf(each, around)), rules.limits);
     const snapshot = { hasSnapshot: usage !== undefined, stamps: usage?.stamps ?? [] };
-    gaps.push(...gapsIn({ namespace: name, manifests: own, rules, around, isNew, ...snapshot, ...judged }));
+    gaps.push(...gapsIn({ namespace: name, manifests: own, rules, around, isNew, observed, ...snapshot, ...judged }));
     return { name, ...judged, raises: raisesFor(judged) };
   });
   const ok = !namespaces.some(({ judgements }) => judgements.some(isFailing)) && !(strict && gaps.length > 0);
-  const notes = [...placed.notes, ...namespaces.flatMap((each) => noteOnPeak(each.name, each) ?? [])];
+  const notes = [...placed.notes, ...namespaces.flatMap((each) => notesOn(each.name, each))];
   return {
     ok,
     namespaces,

@@ -2,16 +2,18 @@
 import { DAEMON_SETS } from "../kube/resources.ts";
 import { DEVICE_CLASS, STORAGE_CLASS } from "../model/key.ts";
 import type { Ledger } from "../model/ledger.ts";
+import { usageKey } from "../model/scope.ts";
 import type { Place } from "../model/place.ts";
-import type { Stamp, Usage } from "../model/usage.ts";
+import type { ObservedNamespace, Stamp, Usage } from "../model/usage.ts";
 import { objectId } from "../model/workload.ts";
 import { listOf } from "../text/wording.ts";
 import { controllerOf, scalingOf } from "../usage/workloads/controllers.ts";
 import type { Surroundings } from "./demand.ts";
-import type { Judgement } from "./judge_namespace.ts";
+import type { Judgement, ResourceFigures } from "./judge_namespace.ts";
 import { makesNoPods } from "./kinds.ts";
 import type { InputManifest } from "./manifest.ts";
-import type { NamespaceRules } from "./rules.ts";
+import { notAppliedText } from "./message.ts";
+import { enforcedLimitsOf, type NamespaceRules } from "./rules.ts";
 import { unlistedForWorkload, unlistedNeighbours, unlistedObjects, unlistedRules } from "./unlisted.ts";
 
 export interface Gap {
@@ -32,6 +34,8 @@ interface Context {
   readonly hasSnapshot: boolean;
   readonly stamps: readonly Stamp[];
   readonly judgements: readonly Judgement[];
+  readonly resources: readonly ResourceFigures[];
+  readonly observed: ObservedNamespace | undefined;
 }
 
 export function gapsIn(context: Context): Gap[] {
@@ -44,11 +48,24 @@ export function gapsIn(context: Context): Gap[] {
     ),
     ...[
       ...gapsOfNamespace(context),
+      ...notApplied(context),
       ...unlistedRules(namespace, context.stamps),
       ...unlistedNeighbours(context.rules),
       ...unlistedObjects(context.judgements, context.around),
     ].map((message) => ({ message })),
   ].map((gap) => ({ namespace, ...gap }));
+}
+
+/** The verdict goes by the declarations. Until they are applied, the cluster may allow less than the manifests need. */
+function notApplied({ resources, observed }: Context): string[] {
+  const enforced = observed === undefined ? [] : enforcedLimitsOf(observed);
+  const live = new Map(enforced.map(({ resource, scope, bounds }) => [usageKey(resource, scope), bounds]));
+  return resources.flatMap(({ limit: { key, resource, scope, bounds }, others, peak }) => {
+    const declared = bounds.find(({ declared, pool }) => declared && pool === undefined);
+    const quota = live.get(usageKey(resource, scope))?.find(({ quota }) => quota === declared?.quota);
+    const matters = quota !== undefined && quota.amount < declared!.amount && quota.amount < others + peak;
+    return matters ? notAppliedText(key, declared!.amount, quota) : [];
+  });
 }
 
 /** Where allot.yaml sets no `maxSnapshotAge`. */

@@ -47,6 +47,6 @@ function snapshotAlone(usage: ClusterFacts["usage"]): ClusterFacts {
   if (usage !== undefined) return { usage };
   throw new Failure(
     "there are no quotas to compare with: give a snapshot with --snapshot, or declarations with --dir\n" +
-      "for example: allot snapshot --quiet | allot fit app.yaml --snapshot -",
+      "for example: allot snapshot -n NAMESPACE --quiet | allot fit app.yaml -n NAMESPACE --snapshot -",
   );
 }

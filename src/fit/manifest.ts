@@ -36,7 +36,7 @@ function manifestsIn({ name, text }: ManifestText): InputManifest[] {
     // Helm heads each document that it has rendered with its source.
     if (!HELM_TEMPLATE.test(text) || text.includes("\n# Source: ")) throw new Failure(`${place}: ${message}`);
     throw new Failure(
-      `${name} is a Helm template, which must be rendered first:\n  helm template CHART | allot fit -\n` +
+      `${name} is a Helm template, which must be rendered first:\n  helm template CHART | allot fit - ...\n` +
         `as it is, reading stops at ${place}: ${message}`,
     );
   };

@@ -1,11 +1,12 @@
 import { amountAsWritten } from "../advice/edit.ts";
+import { JOBS } from "../kube/resources.ts";
 import { measureOf } from "../model/key.ts";
-import { max } from "../model/limit.ts";
 import { MEBI } from "../model/quantity.ts";
 import { paceOf } from "../model/rollout.ts";
 import { countOf, listOf } from "../text/wording.ts";
-import { isFailing, type Judgement, type NamespaceJudgement, type WorkloadVerdict } from "./judge_namespace.ts";
+import type { Judgement, WorkloadVerdict } from "./judge_namespace.ts";
 import type { ShortLimit } from "./needs.ts";
+import type { Bound } from "./rules.ts";
 
 const PURPOSES: Partial<Record<WorkloadVerdict, string>> = {
   stuck: "to roll out ",
@@ -36,9 +37,13 @@ function headlineOf({ verdict, needs, room, isFirstRollout }: Judgement, known?:
   const rollout = known ?? (isFirstRollout ? "the rollout to these manifests" : "its next rollout");
   const pace = strategy && paceOf({ kind, strategy, replicas });
   switch (verdict) {
-    case "refused":
+    case "refused": {
       if (pod.length === 0 || needs.shortToRun(room, 0).length > 0) return "there is no room for it";
-      return `there is room for ${needs.mostReplicas(room, replicas)} of its ${countOf(replicas, "pod")}`;
+      const most = needs.mostReplicas(room, replicas);
+      if (most === 0) return `there is no room for ${replicas === 1 ? "its pod" : `any of its ${replicas} pods`}`;
+      const outcome = kind === JOBS.kind ? ", so it can finish only more slowly" : "";
+      return `there is room for ${most} of its ${countOf(replicas, "pod")}${outcome}`;
+    }
     case "stuck":
       return pace!.unavailable === 0
         ? `${rollout} cannot finish: there is no room for a new pod, and no old pod may stop first`
@@ -67,18 +72,9 @@ function arithmeticOf(verdict: WorkloadVerdict, { limit: { key, bounds }, needed
   return `${PURPOSES[verdict] ?? ""}it needs ${shown(needed)} ${key}, but ${left}${source} ${shown(amount)}${taken}`;
 }
 
-/** Says so if the workloads exceed a limit only when they all scale up and roll out at the same time. */
-export function noteOnPeak(namespace: string, { resources, judgements }: NamespaceJudgement): string | undefined {
-  if (judgements.some(isFailing)) return undefined;
-  const named = new Set(judgements.flatMap(({ shortfalls }) => shortfalls.map(({ limit }) => limit)));
-  const excesses = resources.flatMap(({ limit, others, steady, peak }) => {
-    const [{ key }, room] = [limit, max(limit.bounds[0].amount - others, 0n)];
-    if (peak <= max(room, steady) || named.has(limit)) return [];
-    return `${amountText(key, peak)} ${key} (there is room for ${amountText(key, room)})`;
-  });
-  if (excesses.length === 0) return undefined;
-  return `In ${namespace}, the peak does not fit: it needs ${listOf(excesses)}. ` +
-    "Each rollout and each autoscaler has room by itself, but if they all act at once, some pods will wait.";
+export function notAppliedText(key: string, declared: bigint, { quota, amount }: Bound): string {
+  const [live, written] = [amount, declared].map((each) => amountText(key, each));
+  return `the declarations give ${written} ${key}, but the quota ${quota} has ${live}: they have not been applied`;
 }
 
 /** An amount for people: 1000 pods rather than 1k, and ~1978Mi rather than 2073741824. */

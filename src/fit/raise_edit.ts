@@ -18,6 +18,7 @@ import { unitOf } from "../model/key.ts";
 import type { Place } from "../model/place.ts";
 import { parseQuantity, type Quantity } from "../model/quantity.ts";
 import { headlineOf, listOf } from "../text/wording.ts";
+import { roomsToKeep, warningsOn } from "./neighbours.ts";
 import { type Goal, pinsFor, searchRaise, unreached } from "./raise_search.ts";
 import type { Bound } from "./rules.ts";
 import type { Raise } from "./ways_out.ts";
@@ -45,6 +46,8 @@ export interface RaiseEdit {
   readonly donors: readonly string[];
   /** The tenants whose budget in this cluster then no longer comes from their fleet budget. */
   readonly pinned: readonly string[];
+  /** The harm that the edit does, or may do, to other namespaces. */
+  readonly warnings: readonly string[];
 }
 
 /** A quota that is too low. */
@@ -117,11 +120,13 @@ function editFor(goals: readonly Goal[], editable: Editable): RaiseEdit | string
 
 function tried(
   goals: readonly Goal[],
-  { inputs, cluster, flags, folder }: Editable,
+  editable: Editable,
   before: DryRun,
   pins: readonly AmountEdit[],
+  kept: readonly Goal[] = [],
 ): RaiseEdit | string {
-  const edits = searchRaise(before, goals, pins);
+  const { inputs, cluster, flags, folder } = editable;
+  const edits = searchRaise(before, goals, pins, kept);
   if (typeof edits === "string") return edits;
   const steps = stepsOf(edits, before);
   if (steps.length > MAX_STEPS) return TOO_MANY;
@@ -138,6 +143,11 @@ function tried(
   const [error] = change.worseThan(before);
   if (error !== undefined) return refusedWith(error);
   if (unreached(goals, change.verdict.ledger).length > 0) return "allot found no edit that gives it that much";
+  const blocked = roomsToKeep(before.verdict.ledger, change.verdict.ledger);
+  if (blocked.length > 0 && kept.length === 0) {
+    const sparing = tried(goals, editable, before, pins, blocked);
+    if (typeof sparing !== "string") return sparing;
+  }
   const commandsWith = (more: readonly string[]): string[] =>
     steps.map(({ name, field, assignments }) =>
       join([
@@ -160,6 +170,7 @@ function tried(
         ),
       ),
     ],
+    warnings: warningsOn(before.verdict.ledger, change.verdict.ledger),
     donors: [...new Set(steps.filter(({ isLowering }) => isLowering).map(({ name }) => name))],
   };
 }

@@ -34,10 +34,16 @@ export function unreached(goals: readonly Goal[], ledger: Ledger): Goal[] {
 
 /**
  * Returns the edits, or why there are none. Each namespace is taken to use its goal already, so that `makeRoom` finds
- * the room above it as it does for any other usage, and never takes that room from the namespace itself.
+ * the room above it as it does for any other usage, and never takes that room from the namespace itself. `kept`
+ * is room that other namespaces have, and must not lose.
  */
-export function searchRaise(before: DryRun, goals: readonly Goal[], pins: readonly AmountEdit[]): EditJson[] | string {
-  let from = new DryRun(judgeAll(asIfUsed(before, goals)), undefined, before.cluster).with(pins);
+export function searchRaise(
+  before: DryRun,
+  goals: readonly Goal[],
+  pins: readonly AmountEdit[],
+  kept: readonly Goal[],
+): EditJson[] | string {
+  let from = new DryRun(judgeAll(asIfUsed(before, [...goals, ...kept])), undefined, before.cluster).with(pins);
   const edits = pins.map((edit) => editJson(edit));
   // Raising a limit also raises the request that a ratio derives from it, which may be enough for that request.
   for (const ofLimits of [true, false]) {
@@ -101,7 +107,14 @@ function asIfUsed({ whole: { inputs }, verdict: { ledger }, cluster }: DryRun, g
     const used = new Map(observed.used).set(usageKey, max(to, observed.used.get(usageKey) ?? 0n));
     namespaces.set(name, { ...observed, used });
   }
-  const usage = { ...real, namespaces };
+  // A goal includes the room for rollouts, which must not be asked for again on top of it.
+  const { runningIn } = real;
+  const hasGoal = (name: string): boolean => goals.some(({ namespace }) => namespace === name);
+  const usage: Usage = {
+    ...real,
+    namespaces,
+    runningIn: runningIn && ((name) => hasGoal(name) ? undefined : runningIn(name)),
+  };
   if (inputs.fleet === undefined) return { ...inputs, usage };
   return { ...inputs, fleet: { ...inputs.fleet, clusters: new Map(inputs.fleet.clusters).set(cluster!, { usage }) } };
 }

@@ -55,5 +55,5 @@ function requireRendered(files: readonly string[]): void {
     ? ["a kustomization", "kustomize build"]
     : ["a Helm chart", "helm template"];
   const folder = dirname(source);
-  throw new Failure(`${folder} is ${what}, which must be rendered first:\n  ${program} ${folder} | allot fit -`);
+  throw new Failure(`${folder} is ${what}, which must be rendered first:\n  ${program} ${folder} | allot fit - ...`);
 }

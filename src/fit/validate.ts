@@ -27,6 +27,26 @@ function misspeltKind(apiVersion: string = "", kind: string = ""): string | unde
   return kinds.includes(kind) ? undefined : closestTo(kind.normalize("NFKC"), kinds);
 }
 
+/** Only Kubernetes' own groups have no dot in their name. */
+function rightVersionOf(apiVersion: string = "", kind: string = ""): string | undefined {
+  const right = POD_MAKERS.find((each) => each.kind === kind)?.apiVersion;
+  const group = groupOf(apiVersion);
+  return right === undefined || apiVersion === "" || group.includes(".") || group === groupOf(right)
+    ? undefined
+    : right;
+}
+
+/** A field that differs from one that allot reads only in its case or its last s, as `replica` does. */
+function misspeltField(
+  spec: unknown,
+  schema: Schema | undefined,
+): readonly [written: string, meant: string] | undefined {
+  const stem = (name: string): string => name.toLowerCase().replace(/s$/, "");
+  const known = Object.keys(schema?.properties ?? {});
+  return Object.keys(asMapping(spec)).filter((name) => !known.includes(name))
+    .flatMap((name) => known.filter((each) => stem(each) === stem(name)).map((each) => [name, each] as const))[0];
+}
+
 /** The first reason why allot cannot tell what the object is charged. */
 export function whyInvalid(value: unknown, place: Place): { place: Place; message: string } | undefined {
   if (!isMapping(value) || (value.kind === undefined && value.apiVersion === undefined)) {
@@ -38,8 +58,22 @@ export function whyInvalid(value: unknown, place: Place): { place: Place; messag
     return { place: place.at("kind"), message: `${value.apiVersion} has no such kind; did you mean "${meant}"?` };
   }
   const groupKind = `${groupOf(asText(value.apiVersion) ?? "")}/${asText(value.kind)}`;
+  const version = rightVersionOf(asText(value.apiVersion), asText(value.kind));
+  if (version !== undefined) {
+    return {
+      place: place.at("apiVersion"),
+      message: `${value.apiVersion} has no ${value.kind}; did you mean "${version}"?`,
+    };
+  }
   const validator = validatorFor(Object.hasOwn(SPECS, groupKind) ? groupKind : "");
   if (validator(value) as boolean) {
+    const [written, field] = misspeltField(value.spec, SPECS[groupKind]) ?? [];
+    if (written !== undefined) {
+      return {
+        place: place.at("spec").at(written).key,
+        message: `spec has no field "${written}"; did you mean "${field}"?`,
+      };
+    }
     const { name, generateName } = asMapping(value.metadata);
     return name ?? generateName
       ? undefined

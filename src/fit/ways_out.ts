@@ -1,7 +1,7 @@
 /** Changes that let a workload run and roll out. Each is tried before it is offered. */
 import type { V1Container, V1PodSpec } from "@kubernetes/client-node";
 import { amountAsWritten } from "../advice/edit.ts";
-import { DAEMON_SETS, DEPLOYMENTS } from "../kube/resources.ts";
+import { DAEMON_SETS, DEPLOYMENTS, JOBS, PODS } from "../kube/resources.ts";
 import { amountsOf } from "../model/charge.ts";
 import { unitOf } from "../model/key.ts";
 import { max } from "../model/limit.ts";
@@ -27,6 +27,15 @@ export interface Raise {
 
 export function waysOutOf(judgement: Judgement): WayOut[] {
   if (!isFailing(judgement)) return [];
+  const { kind, held } = judgement.needs.demand;
+  const isImmutable = (kind === JOBS.kind || kind === PODS.kind) && held.besidePods.length > 0;
+  const again = `; delete the ${kind} first, because Kubernetes refuses that change to one that exists`;
+  return changesFor(judgement).map((way) =>
+    isImmutable && way.change === "resources" ? { ...way, message: way.message + again } : way
+  );
+}
+
+function changesFor(judgement: Judgement): WayOut[] {
   const remedies = new Set(judgement.refusals.map(({ remedy }) => remedy));
   if (remedies.size > 0) return [{ change: "resources", message: [...remedies].join("; and ") }];
   return [smallerPods(judgement), strategyWithoutSurge(judgement), fewerReplicas(judgement)].flatMap((way) =>
@@ -126,11 +135,15 @@ function strategyWithoutSurge(judgement: Judgement): WayOut | undefined {
 function fewerReplicas(judgement: Judgement): WayOut | undefined {
   const { needs, room } = judgement;
   const { demand } = needs;
-  if (demand.kind === DAEMON_SETS.kind || demand.autoscaler !== undefined) return undefined;
+  const { kind, autoscaler } = demand;
+  if (kind === DAEMON_SETS.kind) return undefined;
   const most = needs.mostReplicas(room, demand.replicas - 1);
   const replicas = [most, most - 1].find((count) => count > 0 && passes({ ...demand, replicas: count }, judgement));
   if (replicas === undefined) return undefined;
-  return { change: "replicas", message: `run ${countOf(replicas, "pod")} instead of ${demand.replicas}` };
+  const fewer = `run ${countOf(replicas, "pod")} instead of ${demand.replicas}`;
+  if (autoscaler === undefined) return { change: "replicas", message: fewer };
+  const bounds = replicas < autoscaler.minReplicas ? "minimum and maximum" : "maximum";
+  return { change: "replicas", message: `${fewer}: lower its autoscaler's ${bounds} to that` };
 }
 
 /** More room can let a Deployment scale up its old pods, which then needs more room again. That ends soon. */

@@ -20,6 +20,8 @@ export interface RunningWorkload {
   readonly pod: readonly Charge[];
   /** A LimitRange would refuse that pod. */
   readonly barred?: true;
+  /** It is a Job that has completed or failed. */
+  readonly finished?: true;
   /** What its pods are charged for containers that its template lacks, such as a service mesh's sidecar. */
   readonly injected?: ResourceAmounts;
   /** The pods that it has now, the largest batch first. During a rollout they differ from `pod`. */

@@ -1,5 +1,5 @@
 /** Says what is being refused in a live namespace, and why. It is pure. */
-import { amountText } from "../fit/message.ts";
+import { notAppliedText } from "../fit/message.ts";
 import type { ClusterFacts } from "../fit/load.ts";
 import { planRaise, type RaisePlan } from "../fit/raise_edit.ts";
 import type { Bound } from "../fit/rules.ts";
@@ -90,8 +90,6 @@ export function judgeWhy(
 function notApplied({ limit: { key, bounds } }: LiveRaise): string[] {
   return bounds.flatMap(({ quota, amount, pool, declared }) => {
     const limit = pool === undefined && declared ? declared.account.limit(declared.node)! : amount;
-    if (limit === amount) return [];
-    const [live, written] = [amount, limit].map((each) => amountText(key, each));
-    return `the declarations give ${written} ${key}, but the quota ${quota} has ${live}: they have not been applied`;
+    return limit === amount ? [] : notAppliedText(key, limit, { quota, amount });
   });
 }

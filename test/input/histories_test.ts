@@ -5,6 +5,7 @@ import { loadFrom } from "../../src/load.ts";
 import { render } from "../../src/mod.ts";
 import { HOUR } from "../../src/model/history.ts";
 import { ONE } from "../../src/model/quantity.ts";
+import { isLongEnough } from "../../src/model/sizing.ts";
 import { peakOf } from "../../src/model/timeline.ts";
 import { writeHistory } from "../../src/usage/history/write_history.ts";
 import { Folder, snapshot, tenants } from "../support/folder.ts";
@@ -199,12 +200,12 @@ Deno.test("a folder that makes no history is refused", async () => {
 });
 
 Deno.test("a snapshot a day, or every few hours, covers a week after seven days", async () => {
-  for (const [every, count, coveredHours] of [[24, 6, 144], [24, 7, 168], [6, 28, 168]]) {
+  for (const [every, count, isAWeek] of [[24, 6, false], [24, 7, true], [6, 27, false], [6, 28, true]]) {
     const past = Array.from({ length: count }, (_, i) => [`past/${i}.json`, stamped(i * every, { web: i, db: 1 })]);
     using folder = new Folder({ ...ACME, ...Object.fromEntries(past) });
     const inputs = await loadIn(folder, ["past"]);
     const { ledger } = judge(inputs);
     const peak = peakOf(ledger.accounts.get("pods"), inputs.history, ledger.tree.tenants.get("acme"));
-    assert.deepEqual([peak.amount, peak.coveredHours], [BigInt(count) * ONE, coveredHours]);
+    assert.deepEqual([peak.amount, isLongEnough(peak)], [BigInt(count) * ONE, isAWeek]);
   }
 });

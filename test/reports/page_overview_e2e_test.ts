@@ -57,7 +57,7 @@ browserTest("the HTML report's overview", async (t, browser) => {
     const { total, rows } = JSON.parse((await folder.allot(["cost", "--format", "json"])).stdout);
     assert.deepEqual([total.charged, rows[0].name, rows[0].idle], ["880.00", "db", "320.00"]);
     assert.deepEqual(await lines(page, "#cost :is(.figure, dl div)"), [
-      "$880.00 a month",
+      "≥ $880.00 a month",
       "Used $349.00",
       "Unused $481.00",
       "Usage unknown $50.00",

@@ -21,6 +21,8 @@ export interface RaiseJson {
   /** To be run in this order. Empty if no edit helps. If DIR is a URL, they are for the top of a clone. */
   readonly commands: readonly string[];
   readonly approvals: readonly Pick<Approval, "tenant" | "owners" | "required">[];
+  /** The harm that the commands do, or may do, to other namespaces. */
+  readonly warnings: readonly string[];
   /** Why there are no commands for a quota that is declared. */
   readonly obstacle?: string;
 }
@@ -37,6 +39,7 @@ export function raiseJson({ raises, edit, obstacle }: RaisePlan): RaiseJson {
     })),
     commands: edit?.commands ?? edit?.commandsInClone ?? [],
     approvals: edit?.approvals.map(({ tenant, owners, required }) => ({ tenant, owners, required })) ?? [],
+    warnings: edit?.warnings ?? [],
     obstacle,
   };
 }
@@ -66,6 +69,7 @@ export function raiseWords({ raises, edit, obstacle }: RaisePlan, isElsewhere: b
     commands: here ?? edit.commandsInClone,
     consequences: [
       ...edit.donors.length > 0 ? [`that takes unused budget from ${listOf(edit.donors)}`] : [],
+      ...edit.warnings,
       ...edit.pinned.map((name) => `${name} is then pinned in this cluster: it no longer follows its fleet budget`),
       ...new Set(edit.approvals.map(approvalSentence)),
     ],

@@ -6,7 +6,7 @@ import { raiseJson } from "../fit/raise.ts";
 
 /** docs/workloads.md describes the fields. */
 export function whyJson({ ok, namespace, problems, occupancy, raises, tenants, plan, notes, unseen }: Why): object {
-  const { commands = [], approvals = [], obstacle } = plan ? raiseJson(plan) : {};
+  const { commands = [], approvals = [], warnings = [], obstacle } = plan ? raiseJson(plan) : {};
   const quotas = raises.flatMap(({ limit: { key, bounds }, to, toRollOut }) =>
     bounds.map(({ quota, amount, pool }) => ({
       name: quota,
@@ -23,7 +23,7 @@ export function whyJson({ ok, namespace, problems, occupancy, raises, tenants, p
     namespace,
     problems: problems.map(problemJson),
     resources: Object.fromEntries(occupancy.map((each) => [each.limit.key, resourceJson(each)])),
-    raise: quotas.length === 0 ? null : { quotas, commands, approvals, obstacle },
+    raise: quotas.length === 0 ? null : { quotas, commands, approvals, warnings, obstacle },
     notes,
     notSeen: unseen,
   };

@@ -78,7 +78,7 @@ function originOf({ quota, limitRange, tenant, declaredAt }: Problem, { tenants 
   const what = limitRange === undefined ? `the quota ${quota}` : `the LimitRange ${limitRange}`;
   if (declaredAt !== undefined) return `${what} comes from ${declaredAt}${tenant ? `, for the tenant ${tenant}` : ""}`;
   return tenant === undefined
-    ? `${what} has no label of allot's, so ask whoever created it`
+    ? `${what} is not managed by allot, so ask whoever created it`
     : `${what} comes from the declaration of the tenant ${tenant}`;
 }
 

@@ -42,7 +42,9 @@ export function* validationRefusals(subject: string, given: Resources, written: 
     yield {
       key: `requests.${name}`,
       reason: `${subject} requests ${asked} ${name}, but ${has}`,
-      remedy: `set ${key} of ${subject} to ${mustEqual ? "" : "at least "}${asked}`,
+      remedy: `set ${key} of ${subject} to ${
+        mustEqual ? asked : `at least ${asked}, or lower its request to ${formatAmount(key, limit!)}`
+      }`,
     };
   }
 }
@@ -72,7 +74,7 @@ function* outsideBound(
 ): Generator<Refusal> {
   const sides = field === "max" && given.limits ? ["limits", "requests"] as const : ["requests", "limits"] as const;
   for (const [name, bound] of amountsOf(entry[field])) {
-    const side = sides.find((side, i) => {
+    const [side, other] = sides.filter((side, i) => {
       const value = given[side]?.get(name);
       return value === undefined ? i === 0 : field === "min" ? value < bound : value > bound;
     });
@@ -81,7 +83,8 @@ function* outsideBound(
     const allowed = `at ${field === "min" ? "least" : "most"} ${formatAmount(key, bound)}`;
     const has = value === undefined ? `sets no ${key}` : `has ${formatAmount(key, value)} ${key}`;
     const reason = `${subject} ${has}, but the LimitRange ${limitRange} requires ${allowed}`;
-    yield { key, limitRange, reason, remedy: `set ${key} of ${subject} to ${allowed}` };
+    const keys = other === undefined ? key : `${key} and ${other}.${name}`;
+    yield { key, limitRange, reason, remedy: `set ${keys} of ${subject} to ${allowed}` };
   }
 }
 

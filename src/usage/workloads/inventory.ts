@@ -5,7 +5,7 @@ import { DAEMON_SETS, JOBS, PODS, SERVICES, VOLUME_CLAIMS } from "../../kube/res
 import { type Batch, type Charge, greatestOf, type ResourceAmounts } from "../../model/charge.ts";
 import { byText } from "../../model/order.ts";
 import { type Autoscaler, objectId, type Running, type RunningWorkload } from "../../model/workload.ts";
-import { asMapping } from "../../text/value.ts";
+import { asList, asMapping, type Mapping } from "../../text/value.ts";
 import { type Admission, admitPod, withInjected } from "../charges/admission.ts";
 import { chargePod, isFinished, type Pod } from "../charges/pod.ts";
 import { quotaEvaluatorFor } from "../charges/quota_evaluators.ts";
@@ -77,6 +77,7 @@ export class Inventory {
       replicas: replicas ?? (isDaemonSet ? Number(status.desiredNumberScheduled ?? 0) : 1),
       strategy,
       ...nextPodOf(template, this.admission),
+      ...resource === JOBS && hasEnded(status) && { finished: true as const },
     };
     const reported = isDaemonSet ? status.currentNumberScheduled : resource === JOBS ? status.active : status.replicas;
     const entry = { workload, reported: Number(reported ?? 0), pods: new Map() };
@@ -123,6 +124,12 @@ export class Inventory {
     });
     return { workloads: sortedMap(workloads), objects: sortedMap([...this.#objects]), listed: this.listed };
   }
+}
+
+function hasEnded(jobStatus: Mapping): boolean {
+  return asList(jobStatus.conditions).map(asMapping).some(({ type, status }) =>
+    (type === "Complete" || type === "Failed") && status === "True"
+  );
 }
 
 function nextPodOf(template: V1PodSpec, admission: Admission): Pick<RunningWorkload, "pod" | "barred"> {

@@ -31,7 +31,7 @@ export function workloadsItem(namespace: string, { workloads, objects, listed }:
 }
 
 function workloadJson(
-  { kind, name, replicas, strategy, autoscaler, pod, barred, injected, pods }: RunningWorkload,
+  { kind, name, replicas, strategy, autoscaler, pod, barred, finished, injected, pods }: RunningWorkload,
 ): object {
   const next = chargesJson(pod);
   return defined({
@@ -42,6 +42,7 @@ function workloadJson(
     autoscaler,
     pod: next,
     barred,
+    finished,
     injected: injected && amountsJson(injected),
     pods: pods.map(({ count, charges }) => {
       const json = chargesJson(charges);
@@ -101,6 +102,7 @@ export function readWorkloadsItem(namespace: string, item: Mapping): Running {
         : undefined,
       pod,
       ...written.barred === true && { barred: true },
+      ...written.finished === true && { finished: true },
       injected: isMapping(injected) ? amounts(injected) : undefined,
       pods: list(written.pods).map((batch) => ({
         count: count(batch.count),
