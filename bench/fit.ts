@@ -47,7 +47,9 @@ function compare(title: string, one: Run, other: Run): void {
 }
 
 console.log(`${cpus().length} × ${cpus()[0]?.model}, Deno ${Deno.version.deno}\n`);
-console.log("| First | Second | Time and memory of the first | Of the second | Ratio of times | Of CPU times |");
+console.log(
+  "| Measured | Compared with | Time and memory of the first | Of the second | Ratio of times | Of CPU times |",
+);
 console.log("| --- | --- | --: | --: | --: | --: |");
 for (const [outcome, { pods, exitCode }] of Object.entries(OUTCOMES)) {
   using small = application(SIZE, pods);

@@ -37,7 +37,7 @@ function compare(title: string, one: Run, other: Run, runs: number): void {
 
 console.log(`${cpus().length} × ${cpus()[0]?.model}, Deno ${Deno.version.deno}\n`);
 console.log(
-  "| Command | First | Second | Time and memory of the first | Of the second | Ratio of times | Of CPU times |",
+  "| Command | Measured | Compared with | Time and memory of the first | Of the second | Ratio of times | Of CPU times |",
 );
 console.log("| --- | --- | --- | --: | --: | --: | --: |");
 const small = fleetOf(CLUSTERS);

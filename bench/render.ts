@@ -56,7 +56,7 @@ function renderWith(allot: readonly string[], run: Omit<Run, "command">): Run {
 const helm = (run: Run): Run => ({ ...run, command: [program("helm"), "template", "chart"] });
 
 console.log(`${cpus().length} × ${cpus()[0]?.model}, Deno ${Deno.version.deno}\n`);
-console.log("| First | Second | Tenants | Time and memory of the first | Of the second | Ratio of times |");
+console.log("| Measured | Compared with | Tenants | Time and memory of the first | Of the second | Ratio of times |");
 console.log("| --- | --- | --: | --: | --: | --: |");
 const [small, large] = [estate(1500), estate(10_000)];
 const sizes = Object.entries({ "1,500": small, "10,000": large });
