@@ -119,7 +119,7 @@ const SNAPSHOTS = {
   "allot snapshot --branch snapshots": /snapshots:usage.json: \d+ items written/,
   "allot why default --format text --all --kubeconfig $KUBECONFIG --context test --timeout 1m --lease-namespace x":
     /^default: no quota, pool or LimitRange is refusing anything/,
-  [`allot why default --format json --dir '${join(PROJECT, "fixtures", "fleet")}' --cluster eu-1`]:
+  [`allot why --namespace default --format json --dir '${join(PROJECT, "fixtures", "fleet")}' --cluster eu-1`]:
     /the declarations do not have the namespace default/,
 };
 
