@@ -84,7 +84,7 @@ clusterTest("allot why, as a namespace's viewer", async (cluster, t) => {
     const { problems: [problem], raise } = await viewer.sees({ web: "no-room-to-surge" });
     assert.deepEqual([problem.quota, problem.tenant, raise.quotas[0].needs], ["legacy", null, "3"]);
     assert.match(problem.message, /^its rollout cannot finish/);
-    assert.match((await viewer.run()).stdout, /the quota legacy has no label of allot's/);
+    assert.match((await viewer.run()).stdout, /the quota legacy is not managed by allot/);
     assert.match(problem.waysOut.join("\n"), /maxSurge: 0, maxUnavailable: 1/);
     const patch = { spec: { strategy: { rollingUpdate: { maxSurge: 0, maxUnavailable: 1 } } } };
     await stage.kubectl("patch", "-n", "surge", "deployment/web", "-p", JSON.stringify(patch));
@@ -116,8 +116,11 @@ clusterTest("allot why, as a namespace's viewer", async (cluster, t) => {
     assert.deepEqual(
       problems.map((each) => [each.limitRange, each.tenant, each.declaredAt.split(":")[1], each.waysOut]),
       [
-        ["allot", "bounded", "8", ["set limits.cpu of container main to at most 2"]],
-        ["allot", "bounded", "7", ["set limits.cpu of container main to at least 1"]],
+        ["allot", "bounded", "8", ["set limits.cpu and requests.cpu of container main to at most 2"]],
+        ["allot", "bounded", "7", [
+          "set limits.cpu of container main to at least 1, or lower its request to 500m; " +
+          "delete the Job first, because Kubernetes refuses that change to one that exists",
+        ]],
       ],
     );
   });
