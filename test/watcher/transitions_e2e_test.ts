@@ -21,6 +21,8 @@ clusterTest("Leased pools while their Tenants change", async (cluster, t) => {
       const transition = new Transition(stage, `t${transitions.length}`, plan);
       transitions.push(transition);
       await transition.prepare();
+      // A later step needs this namespace to bring a pod along, and its lease cannot grow once it moves.
+      if (transition.prefix === "t3") await stage.pods("t3-1", 1);
       const pods = await transition.race(new Seeded(transitions.length), () => watcher.settles(1200));
       assert.ok(pods > 20 && pods <= 40, `${pods} pods of 40`);
     });
