@@ -211,11 +211,11 @@ clusterTest("Leased pools", async (cluster, t) => {
     "after a change to Split, pool quotas are deleted only once the rendered ones are enforced",
     async () => {
       const manifests = await stage.render(live("Split", 30));
+      // A transfer that the change interrupts would stay half done.
+      await watcher.settles(3000);
       await stage.apply(manifests.filter(({ kind }) => kind === "Tenant"));
       await watcher.settles();
-      // The change may have come in the middle of a transfer, so the leases need not add up to the whole pool.
-      const kept = await leases(names);
-      assert.ok(kept.every(Number.isInteger) && sum(kept) <= 30, String(kept));
+      assert.equal(sum(await leases(names)), 30);
       await stage.apply(manifests);
       await leased(names, [undefined, undefined, undefined]);
       assert.deepEqual(stage.problems, []);
