@@ -45,8 +45,8 @@ export class PeakFloor {
   }
 
   /**
-   * The peak plus headroom, or the forecast if that is more. In a pool, what one member reserves is lost to the others, so a pool also needs room for
-   * what its members may use beyond their reservations.
+   * The peak plus headroom, or the forecast if that is more. In a pool, what one member reserves is lost to the others,
+   * so a pool also needs room for what its members may use beyond their reservations.
    */
   need(account: Account, node: Node): bigint {
     const own = (each: Node): bigint =>

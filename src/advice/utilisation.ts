@@ -134,8 +134,7 @@ export interface FullLimit {
 export function fullLimits(context: RuleContext, percent: number, floor?: PeakFloor): FullLimit[] {
   return enforcedAccounts(context).flatMap((account) =>
     account.tree.nodes.flatMap((node) => {
-      const real = overcommitOf(node, account.key)?.real.value;
-      const [bound, used] = [real ?? account.bound(node), floor?.peak(account, node) ?? account.used(node)];
+      const [bound, used] = [account.realBound(node), floor?.peak(account, node) ?? account.used(node)];
       if (bound === null || bound === 0n) return [];
       if (used * 100n < bound * BigInt(percent) && (floor?.forecast(account, node) ?? 0n) <= bound) return [];
       if (floor?.canSize(account, node) === false) return [];
@@ -143,7 +142,8 @@ export function fullLimits(context: RuleContext, percent: number, floor?: PeakFl
       const isTenants = node.kind === "namespace" && account.cap(node) === null && account.bound(node.parent) === bound;
       if (isTenants) return [];
       const isEditable = node.parent !== undefined && !(node.kind === "namespace" && node.selected);
-      return [{ account, node, bound, isReal: real !== undefined, isEditable, urgency: Number(used * 100n / bound) }];
+      const isReal = overcommitOf(node, account.key) !== undefined;
+      return [{ account, node, bound, isReal, isEditable, urgency: Number(used * 100n / bound) }];
     })
   ).sort((a, b) => b.urgency - a.urgency);
 }

@@ -2,7 +2,6 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import { LIMITS } from "../limits.ts";
 import type { Labels } from "../model/selector.ts";
 import { countOf } from "../text/wording.ts";
-import { formatHour } from "../usage/history/combine.ts";
 import { takeHistory } from "../usage/history/take_history.ts";
 import { writeHistory } from "../usage/history/write_history.ts";
 import { duration } from "./cluster_options.ts";
@@ -10,6 +9,7 @@ import { type PrometheusFlags, prometheusOf, TOKEN_VARIABLE } from "./history_se
 import { examples, parseNow, repeated } from "./options.ts";
 import { save } from "./save.ts";
 import { stderr, stdout, warn } from "./terminal.ts";
+import { timeText } from "../model/time.ts";
 
 interface HistoryFlags extends PrometheusFlags {
   readonly out?: string;
@@ -53,7 +53,7 @@ export function addHistory(program: Command): void {
       const bytes = writeHistory(history);
       if (out === "-") return stdout.write(bytes);
       await save(out, bytes);
-      const span = `${countOf(history.hours, "hour")} from ${formatHour(history.start)}`;
+      const span = `${countOf(history.hours, "hour")} from ${timeText(history.start)}`;
       stderr.write(`${out}: ${countOf(history.namespaces.size, "namespace")} written, with ${span}\n`);
     });
 }

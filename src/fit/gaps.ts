@@ -15,6 +15,7 @@ import type { InputManifest } from "./manifest.ts";
 import { notAppliedText } from "./message.ts";
 import { enforcedLimitsOf, type NamespaceRules } from "./rules.ts";
 import { unlistedForWorkload, unlistedNeighbours, unlistedObjects, unlistedRules } from "./unlisted.ts";
+import { DAY, timeText } from "../model/time.ts";
 
 export interface Gap {
   readonly namespace?: string;
@@ -68,13 +69,11 @@ function notApplied({ resources, observed }: Context): string[] {
   });
 }
 
-/** Where allot.yaml sets no `maxSnapshotAge`. */
-const DAY = 24 * 60 * 60 * 1000;
-
+/** Where allot.yaml sets no `maxSnapshotAge`, a snapshot is stale after a day. */
 export function staleSnapshot(usage: Usage | undefined, now: number = 0, maxAge: number = Infinity): Gap[] {
   const time = Math.min(...usage?.stamps.map(({ time = Infinity }) => time) ?? []);
   if (now - time <= (maxAge === Infinity ? DAY : maxAge)) return [];
-  const taken = new Date(time).toISOString().replace(/\.\d+/, "");
+  const taken = timeText(time);
   return [{ message: `the snapshot is stale: it was taken at ${taken}, and what has changed since is not counted` }];
 }
 

@@ -16,11 +16,12 @@ export function roomsToKeep(before: Ledger, after: Ledger): Goal[] {
   });
 }
 
-export function warningsOn(before: Ledger, after: Ledger): string[] {
+/** `lost` is what `roomsToKeep` returned. */
+export function warningsOn(before: Ledger, after: Ledger, lost: readonly Goal[]): string[] {
   const unknown = withLessRoom(before, after).filter(({ account, node }) => !account.isKnown(node))
     .map(({ account, node }) => `${formatAmount(account.key, roomOf(account, node)!)} ${account.key} for ${node.name}`)
     .toArray();
-  const blocked = [...new Set(roomsToKeep(before, after).map(({ namespace }) => namespace))];
+  const blocked = [...new Set(lost.map(({ namespace }) => namespace))];
   return [
     unknown.length > 0 &&
     `that leaves only ${listOf(unknown)}, where the usage is unknown: if it is more, the gate refuses the edit. ` +

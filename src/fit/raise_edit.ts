@@ -14,7 +14,6 @@ import { judgeAll } from "../gate/fleet/judge_fleet.ts";
 import type { Inputs } from "../gate/inputs.ts";
 import { placeOf } from "../gate/shortfall/blame.ts";
 import { type Finding, isError } from "../model/finding.ts";
-import { unitOf } from "../model/key.ts";
 import type { Place } from "../model/place.ts";
 import { parseQuantity, type Quantity } from "../model/quantity.ts";
 import { headlineOf, listOf } from "../text/wording.ts";
@@ -22,6 +21,7 @@ import { roomsToKeep, warningsOn } from "./neighbours.ts";
 import { type Goal, pinsFor, searchRaise, unreached } from "./raise_search.ts";
 import type { Bound } from "./rules.ts";
 import type { Raise } from "./ways_out.ts";
+import { inWholeUnits } from "../model/rounding.ts";
 
 /** Declarations to try an edit of. `loadCluster` gives them. */
 export interface Editable {
@@ -97,7 +97,6 @@ export function planRaise(
 }
 
 function quotaRaisesOf(namespace: string, { limit: { key, bounds }, to }: Raise): QuotaRaise[] {
-  const unit = unitOf(key);
   const tooLow = bounds.filter(({ amount }) => amount < to);
   // A pool never leaves a namespace more than its own limit. If that is all it leaves, the pool is not in the way.
   return tooLow.filter(({ pool, amount, declared }) =>
@@ -105,7 +104,7 @@ function quotaRaisesOf(namespace: string, { limit: { key, bounds }, to }: Raise)
   ).map((bound) => {
     const { node, account } = bound.declared ?? {};
     const place = node && placeOf(node, account!.declaredCap(node));
-    return { namespace, key, bound, place, to: (to + unit - 1n) / unit * unit };
+    return { namespace, key, bound, place, to: inWholeUnits(key, to) };
   });
 }
 
@@ -170,7 +169,7 @@ function tried(
         ),
       ),
     ],
-    warnings: warningsOn(before.verdict.ledger, change.verdict.ledger),
+    warnings: warningsOn(before.verdict.ledger, change.verdict.ledger, blocked),
     donors: [...new Set(steps.filter(({ isLowering }) => isLowering).map(({ name }) => name))],
   };
 }

@@ -7,7 +7,7 @@ import { type History, HOUR } from "../model/history.ts";
 import { decodeText } from "../text/decode.ts";
 import { formatAge } from "../text/duration.ts";
 import { listOf } from "../text/wording.ts";
-import { formatHour, HistorySize, joinHistories } from "../usage/history/combine.ts";
+import { HistorySize, joinHistories } from "../usage/history/combine.ts";
 import { isHistory } from "../usage/history/history_parts.ts";
 import { readHistory } from "../usage/history/read_history.ts";
 import { Samples } from "../usage/history/samples.ts";
@@ -16,6 +16,7 @@ import { historyFilesOfFlag, historyFilesOfSetting } from "./find_histories.ts";
 import { type GivenFile, HistoryClusters } from "./history_clusters.ts";
 import { tooLarge } from "./snapshots.ts";
 import type { UsageLookup } from "./trusted_copy.ts";
+import { timeText } from "../model/time.ts";
 
 /** A history whose end is further than this from the present gets a note. */
 const OFF_THE_PRESENT = 48 * HOUR;
@@ -133,8 +134,8 @@ function notesOnFit(cluster: string, history: History, { head }: UsageLookup, no
   const isForeign = declared.length > 0 && !declared.some(({ name }) => history.namespaces.has(name));
   return [
     now - end > OFF_THE_PRESENT &&
-    `${subject} ends at ${formatHour(end)}, ${formatAge(now - end)} ago, so it shows no later peak.`,
-    end - now > OFF_THE_PRESENT && `${subject} ends at ${formatHour(end)}, which is in the future.`,
+    `${subject} ends at ${timeText(end)}, ${formatAge(now - end)} ago, so it shows no later peak.`,
+    end - now > OFF_THE_PRESENT && `${subject} ends at ${timeText(end)}, which is in the future.`,
     isForeign && `${subject} has none of the declared namespaces, but ${listOf([...history.namespaces.keys()])}.`,
   ].filter((note) => note !== false);
 }

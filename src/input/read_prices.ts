@@ -7,7 +7,7 @@ import { byText } from "../model/order.ts";
 import type { Place } from "../model/place.ts";
 import type { Price, Prices } from "../model/prices.ts";
 import { hintAmong } from "../model/spelling.ts";
-import { readKey, reportInvalid } from "./declarations/read_values.ts";
+import { readKey, reportInvalid, reportSecondSpelling } from "./declarations/read_values.ts";
 import type { WrittenPrices } from "./schema/written.ts";
 
 const PRICE = new RegExp(`^(?=\\.?\\d)(\\d{0,15})(?:\\.(\\d{0,${PRICE_DECIMALS}})0*)?$`);
@@ -25,13 +25,8 @@ export function readPrices(
     const at = place.at("monthly").at(name);
     const [key, price] = [readPricedKey(name, at, findings), readPrice(String(value), at, findings)];
     if (key === undefined || price === undefined) continue;
-    const first = own.get(key)?.place.path.at(-1);
-    if (first === undefined) own.set(key, price);
-    else {reportInvalid(
-        at.key,
-        `"${first}" and "${name}" are two spellings of one key: remove one of the two`,
-        findings,
-      );}
+    if (own.has(key)) reportSecondSpelling(own.get(key)!.place, at, findings);
+    else own.set(key, price);
   }
   const monthly = new Map([...common?.monthly ?? [], ...own].sort(([a], [b]) => byText(a, b)));
   reportPaidTwice(monthly, own, findings);

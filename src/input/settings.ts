@@ -12,9 +12,9 @@ import { readEach, readFlag, readWaiver, reportInvalid } from "./declarations/re
 import { readPrices } from "./read_prices.ts";
 import { validate } from "./schema/validate.ts";
 import type { WrittenSettings } from "./schema/written.ts";
+import { DAY } from "../model/time.ts";
 
 export const SETTINGS_FILE = "allot.yaml";
-const DAY = 24 * 60 * 60 * 1000;
 
 /** allot.yaml, with its defaults filled in. Paths are relative to DIR. */
 export interface Settings {

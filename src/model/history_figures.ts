@@ -3,7 +3,7 @@ import type { Account } from "./account.ts";
 import type { History } from "./history.ts";
 import { formatAmount } from "./key.ts";
 import { roundedDown, roundedUp } from "./rounding.ts";
-import { dateText } from "./time.ts";
+import { dateText, timeText } from "./time.ts";
 import { peakOf } from "./timeline.ts";
 import type { Node } from "./tree.ts";
 import { runsOutAt, trendOf } from "./trend.ts";
@@ -27,7 +27,7 @@ export function historyFiguresOf(account: Account, history: History, node: Node,
   const time = trend && runsOutAt(trend, account.realBound(node), now);
   return {
     peak: peak === undefined ? null : formatAmount(key, peak.amount),
-    peakAt: peak && new Date(peak.time).toISOString().replace(".000", ""),
+    peakAt: peak && timeText(peak.time),
     peakPartial: (peak && peak.coveredHours * 2 < history.hours) || undefined,
     trend: trend === undefined ? null : `${trend.perWeek < 0n ? "-" : ""}${estimateText(key, trend.perWeek)}`,
     runsOut: time === undefined ? undefined : dateText(time),

@@ -20,6 +20,11 @@ export function dateText(time: number): string {
   return new Date(time).toISOString().slice(0, 10);
 }
 
+/** Such as 2027-01-09T14:00:00Z: RFC 3339, to the second. */
+export function timeText(time: number): string {
+  return new Date(time).toISOString().replace(/\.\d+/, "");
+}
+
 /** Such as 2027-01-09 14:00 UTC. */
 export function hourText(time: number): string {
   return `${dateText(time)} ${new Date(time).toISOString().slice(11, 16)} UTC`;

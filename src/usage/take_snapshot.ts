@@ -13,6 +13,7 @@ import { readUsage } from "./reading/read_usage.ts";
 import { WorkloadReader } from "./reading/workload_reader.ts";
 import { markedInUse, trim, trimClass } from "./trim.ts";
 import { CLASS_RESOURCES } from "./workloads/classes.ts";
+import { timeText } from "../model/time.ts";
 
 interface SnapshotRequest extends Reporter {
   /** The cluster name to record in the Snapshot item. */
@@ -36,7 +37,7 @@ interface Contents {
 
 /** Returns the items of a snapshot: the Snapshot item, then each kind sorted by namespace and name. */
 export async function takeSnapshot(client: Client, request: SnapshotRequest): Promise<object[]> {
-  const time = new Date().toISOString().replace(/\.\d+/, "");
+  const time = timeText(Date.now());
   const only = request.namespaces && [...new Set(request.namespaces)].sort(byText);
   const whole = new ClusterReader(client, request);
   const namespaces = only ? [] : await whole.objects(NAMESPACES, "needed");

@@ -1,4 +1,5 @@
 import type { Condition, KubeObject } from "../kube/objects.ts";
+import { timeText } from "../model/time.ts";
 
 const MAX_NAMED = 3;
 
@@ -39,7 +40,7 @@ export function findCondition(conditions: readonly Condition[] | undefined, type
 }
 
 export function timestamp(): string {
-  return new Date().toISOString().replace(/\.\d+/, "");
+  return timeText(Date.now());
 }
 
 /** Joins the first few items and counts the rest, so that a message stays short. */

@@ -1,11 +1,12 @@
 import assert from "node:assert/strict";
 import { eachCluster } from "../../src/gate/fleet/each_cluster.ts";
 import { labelOf } from "../../src/model/tree.ts";
-import { snapshot, tenants } from "../support/folder.ts";
+import { snapshot } from "../support/folder.ts";
 import { judgeInMemory } from "../support/in_memory.ts";
 import { assertEnough, seeds } from "../support/runs.ts";
 import { Seeded } from "../support/seeded.ts";
 import { advise, cpuHistory, editsOf, judgeFleet } from "./peaks_support.ts";
+import { randomScenario } from "./random_scenario.ts";
 
 const HOURS = 8 * 24;
 
@@ -71,15 +72,7 @@ Deno.test("on random estates and fleets, suggestions keep the floor, and a secon
     const usage = random.chance(0.6)
       ? snapshot(Object.fromEntries(Object.keys(demands[0]).map((name) => [name, { "requests.cpu": "500m" }])))
       : undefined;
-    const isFleet = random.chance(0.15);
-    if (isFleet && specs.t0.budget) {
-      specs.t0 = { ...specs.t0, budget: undefined, fleet: { budget: { cpu: specs.t0.budget.cpu * 2 } } };
-    }
-    const settings = { "allot.yaml": { watcher: true, ...isFleet && { clusters: { 0: {}, 1: {} } } } };
-    const base = !isFleet && random.chance(0.5) ? { ...settings, ...tenants(specs) } : undefined;
-    const changed = random.pick(Object.keys(specs).slice(1));
-    const head = base ? { ...specs, [changed]: { ...specs[changed], budget: { cpu: random.int(2, 90) } } } : specs;
-    const files = { ...settings, ...tenants(head) };
+    const { isFleet, base, files } = randomScenario(random, specs, 90);
     const verdict = isFleet
       ? await judgeFleet(files, demands.map(cpuHistory), usage && { 0: usage, 1: usage })
       : (await judgeInMemory(files, { base, usage, history: cpuHistory(demands[0]) })).verdict;

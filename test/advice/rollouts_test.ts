@@ -7,6 +7,7 @@ import { judgeInMemory } from "../support/in_memory.ts";
 import { assertEnough, seeds } from "../support/runs.ts";
 import { Seeded } from "../support/seeded.ts";
 import { running, snapshotOf } from "../support/workloads.ts";
+import { randomScenario } from "./random_scenario.ts";
 
 const advise = (verdict, ...kinds) => suggest(verdict, { kinds, applied: kinds, idle: 50, full: 90 });
 const editsOf = ({ suggestions }) =>
@@ -110,15 +111,7 @@ Deno.test("no suggestion leaves a workload stuck that could roll out, on random 
   for (const seed of seeds(100, 8)) {
     const random = new Seeded(seed);
     const { specs, clusters } = randomEstate(random);
-    const isFleet = random.chance(0.15);
-    if (isFleet && specs.t0.budget) {
-      specs.t0 = { ...specs.t0, budget: undefined, fleet: { budget: { cpu: specs.t0.budget.cpu * 2 } } };
-    }
-    const settings = { "allot.yaml": { watcher: true, ...isFleet && { clusters: { 0: {}, 1: {} } } } };
-    const base = !isFleet && random.chance(0.5) ? { ...settings, ...tenants(specs) } : undefined;
-    const changed = random.pick(Object.keys(specs).slice(1));
-    const head = base ? { ...specs, [changed]: { ...specs[changed], budget: { cpu: random.int(2, 70) } } } : specs;
-    const files = { ...settings, ...tenants(head) };
+    const { isFleet, base, files } = randomScenario(random, specs, 70);
     const outcomeWith = async (snapshotFor) => {
       const { verdict } = isFleet
         ? await runFleet(files, { usage: { 0: snapshotFor(clusters[0]), 1: snapshotFor(clusters[1]) } })

@@ -12,6 +12,7 @@ import { type NamespaceNode, type Node, quotaNamesFor, subjectOf } from "../../m
 import { isPartial, type ObservedQuota } from "../../model/usage.ts";
 import type { RuleContext } from "../rule_context.ts";
 import { listOf } from "../../text/wording.ts";
+import { timeText } from "../../model/time.ts";
 
 export function* usageUnknown({ ledger: { accounts, tree, usage }, comparison }: RuleContext): Generator<Finding> {
   if (usage === undefined) {
@@ -78,7 +79,7 @@ export function* staleSnapshot({ ledger, settings, baseSettings, now }: RuleCont
   const maxAge = Math.min(settings.maxSnapshotAge, baseSettings?.maxSnapshotAge ?? Infinity);
   for (const { time } of ledger.usage?.stamps ?? []) {
     if (time === undefined || now - time <= maxAge) continue;
-    const taken = new Date(time).toISOString().replace(/\.\d+/, "");
+    const taken = timeText(time);
     yield finding(
       "stale-snapshot",
       undefined,

@@ -4,7 +4,7 @@ import { factorText } from "../../model/overcommit.ts";
 import type { Place } from "../../model/place.ts";
 import { ONE } from "../../model/quantity.ts";
 import type { WrittenTenant } from "../schema/written.ts";
-import { readAmount, readKey, reportInvalid } from "./read_values.ts";
+import { readAmount, readKey, reportInvalid, reportSecondSpelling } from "./read_values.ts";
 
 /** Stricter than a quantity, which would round 1.0001 up and read 6k as 6000. */
 const FACTOR = /^\d{1,9}(\.\d{1,3}0*)?$/;
@@ -24,13 +24,8 @@ export function readOvercommit({ overcommit, parent }: WrittenTenant, fields: Pl
     const place = mapping.at(name);
     const [key, factor] = [readKey(name, place, findings), readFactor(String(written), place, findings)];
     if (key === undefined || factor === undefined) continue;
-    const first = factors.get(key)?.place.path.at(-1);
-    if (first === undefined) factors.set(key, factor);
-    else {reportInvalid(
-        place.key,
-        `"${first}" and "${name}" are two spellings of one key: remove one of the two`,
-        findings,
-      );}
+    if (factors.has(key)) reportSecondSpelling(factors.get(key)!.place, place, findings);
+    else factors.set(key, factor);
   }
   return factors;
 }

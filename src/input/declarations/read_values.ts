@@ -73,14 +73,8 @@ export function readAmounts(
     const key = readKey(name, place, findings);
     const amount = readAmount(written[name]!, place, findings);
     if (key === undefined || amount === undefined) continue;
-    if (amounts.has(key)) {
-      const first = amounts.get(key)!.place.path.at(-1);
-      reportInvalid(
-        place.key,
-        `"${first}" and "${name}" are two spellings of one key: remove one of the two`,
-        findings,
-      );
-    } else if (amount.value % ONE !== 0n && mustBeWhole(key)) {
+    if (amounts.has(key)) reportSecondSpelling(amounts.get(key)!.place, place, findings);
+    else if (amount.value % ONE !== 0n && mustBeWhole(key)) {
       reportInvalid(place, `${key} must be a whole number, not ${written[name]}`, findings);
     } else if (
       typeof written[name] === "string" && /^[1-9]\d{0,2}\.000$/.test(written[name]) && measureOf(key) === "count"
@@ -190,4 +184,10 @@ export function readSelector(written: WrittenSelector, place: Place, findings: F
     ...(Object.keys(matchLabels).length > 0 && { matchLabels }),
     ...(matchExpressions.length > 0 && { matchExpressions }),
   };
+}
+
+/** `first` and `second` are entries of one mapping whose names mean the same key, such as cpu and requests.cpu. */
+export function reportSecondSpelling(first: Place, second: Place, findings: Finding[]): void {
+  const [one, other] = [first, second].map(({ path }) => path.at(-1));
+  reportInvalid(second.key, `"${one}" and "${other}" are two spellings of one key: remove one of the two`, findings);
 }

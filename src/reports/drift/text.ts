@@ -7,6 +7,7 @@ import type { Difference, DifferenceKind } from "../../gate/drift/values.ts";
 import { countOf, listOf, printable } from "../../text/wording.ts";
 import { columns, type Style } from "../style.ts";
 import { fixOf } from "./fixes.ts";
+import { timeText } from "../../model/time.ts";
 
 interface View {
   readonly style: Style;
@@ -79,7 +80,7 @@ function origins({ usage: { stamps }, inputs: { head }, drifted }: Diff): string
   const guess = isGuessed ? [`allot.yaml gives ${cluster} no context, so the commands use its name as one.`] : [];
   return guess.concat(stamps.flatMap(({ time, cluster }) => {
     if (time === undefined) return [];
-    const taken = new Date(time).toISOString().replace(/\.\d+/, "");
+    const taken = timeText(time);
     return `The snapshot${cluster === undefined ? "" : ` of ${cluster}`} was taken at ${taken}.`;
   }));
 }

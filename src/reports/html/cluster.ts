@@ -10,6 +10,7 @@ import { type PageDrift, pageDrift } from "./drift.ts";
 import { type PageHistory, pageHistory } from "./history.ts";
 import { type PageResource, pageResource, unusedOf } from "./resources.ts";
 import { sidesInUnit, unitNameOf } from "./units.ts";
+import { hourText } from "../../model/time.ts";
 
 interface PageNode {
   readonly name: string;
@@ -101,9 +102,7 @@ function firstKeyOf({ ledger: { tree, accounts }, findings, changes }: Verdict):
 
 function factsOf({ ledger: { usage }, base, isComplete, notes }: Verdict): string[] {
   const times = usage?.stamps.flatMap(({ time }) => time ?? []) ?? [];
-  const taken = times.length === 0
-    ? ""
-    : ` of ${new Date(Math.min(...times)).toISOString().replace(/T(.{5}).*/, " $1 UTC")}`;
+  const taken = times.length === 0 ? "" : ` of ${hourText(Math.min(...times))}`;
   return [
     usage === undefined ? "No snapshot was given, so usage is unknown." : `Usage is from a snapshot${taken}.`,
     ...base === undefined ? [] : [`Compared with ${base.ref} (${base.commit.slice(0, 12)}).`],

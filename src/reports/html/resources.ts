@@ -79,7 +79,7 @@ function cellOf(account: Account, node: Node, comparison: Comparison | undefined
   const [limit, used, available] = [account.limit(node), account.used(node), account.available(node)];
   const before = comparison && limitBefore(account, node, comparison);
   if (limit === null && account.load(node) === 0n && before === undefined && !account.isKnown(node)) return 0;
-  const whole = overcommitOf(node, key)?.real.value ?? limit;
+  const whole = account.realLimit(node);
   const cell = [
     limit === null ? null : inUnit(key, limit),
     inUnit(key, used),

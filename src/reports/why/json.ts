@@ -3,6 +3,7 @@ import type { Occupancy } from "../../why/occupants.ts";
 import { isRefusal, type Problem } from "../../why/problem.ts";
 import type { Why } from "../../why/why.ts";
 import { raiseJson } from "../fit/raise.ts";
+import { timeText } from "../../model/time.ts";
 
 /** docs/workloads.md describes the fields. */
 export function whyJson({ ok, namespace, problems, occupancy, raises, tenants, plan, notes, unseen }: Why): object {
@@ -30,8 +31,7 @@ export function whyJson({ ok, namespace, problems, occupancy, raises, tenants, p
 }
 
 function problemJson(problem: Problem): object {
-  const timeOf = (time: number | undefined): string | null =>
-    time === undefined ? null : new Date(time).toISOString().replace(/\.\d+/, "");
+  const timeOf = (time: number | undefined): string | null => time === undefined ? null : timeText(time);
   return {
     kind: problem.kind,
     name: problem.name,

@@ -7,6 +7,7 @@ import { isRefusal, type Problem } from "../../why/problem.ts";
 import type { Why } from "../../why/why.ts";
 import { raiseWords } from "../fit/raise.ts";
 import { columns, type Style } from "../style.ts";
+import { timeText } from "../../model/time.ts";
 
 const MAX_PROBLEMS = 10;
 const MAX_OCCUPANTS = 5;
@@ -57,7 +58,7 @@ function problemSection(problem: Problem, why: Why): Section {
   const ago = (time: number): string => `${formatAge(why.now - time)} ago`;
   const state = [
     missing && `${countOf(missing, "pod")} missing`,
-    since && `since ${new Date(since).toISOString().replace(/\.\d+/, "")} (${ago(since)})`,
+    since && `since ${timeText(since)} (${ago(since)})`,
   ].filter(Boolean).join(" ");
   const lines = [
     ...details,

@@ -10,10 +10,6 @@ export function identityOf({ resource, quota, scope }: SeriesName): string {
   return JSON.stringify([resource, quota, scope]);
 }
 
-export function formatHour(time: number): string {
-  return new Date(time).toISOString().replace(".000Z", "Z");
-}
-
 /** Counts what a run holds in memory. Run lengths let a small file stand for a great many values. */
 export class HistorySize {
   #series = 0;

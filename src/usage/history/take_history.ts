@@ -2,9 +2,9 @@
 import { Failure } from "../../failure.ts";
 import { type History, HOUR } from "../../model/history.ts";
 import type { Labels } from "../../model/selector.ts";
-import { formatHour } from "./combine.ts";
 import { type PrometheusServer, queryRange, QueryTooLarge } from "./prometheus.ts";
 import { QuotaSeries } from "./quota_series.ts";
+import { timeText } from "../../model/time.ts";
 
 export interface HistoryRequest {
   readonly days: number;
@@ -49,17 +49,17 @@ export async function takeHistory(server: PrometheusServer, request: HistoryRequ
   const history = series.finish(request.cluster, warn);
   if (history.hours === 0) {
     throw new Failure(
-      `${server.url.host} has no ${metric} from ${formatHour(start)} to ${formatHour(end)}\n` +
+      `${server.url.host} has no ${metric} from ${timeText(start)} to ${timeText(end)}\n` +
         "it must have scraped kube-state-metrics before that hour ended, in a cluster that has ResourceQuotas",
     );
   }
   const [first, last] = [history.start, history.start + history.hours * HOUR];
   if (first > start) {
     warn(
-      `there is nothing before ${formatHour(first)}, so the history has ${history.hours} of the ${days * 24} hours ` +
+      `there is nothing before ${timeText(first)}, so the history has ${history.hours} of the ${days * 24} hours ` +
         "that were asked for; Prometheus keeps 15 days by default",
     );
   }
-  if (last < end) warn(`there is nothing after ${formatHour(last)}: check that kube-state-metrics is still scraped`);
+  if (last < end) warn(`there is nothing after ${timeText(last)}: check that kube-state-metrics is still scraped`);
   return history;
 }
